@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.25)
+project(qcortex VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Neurons that learn sparse codes from a stream, in integer arithmetic")
+
+set(host_by_default OFF)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CROSSCOMPILING)
+  set(host_by_default ON)
+endif()
+option(QCORTEX_HOST_TOOLS "Build the qcortex program" ${host_by_default})
+option(QCORTEX_TESTS "Build the tests" ${host_by_default})
+option(QCORTEX_WERROR "Treat warnings as errors" OFF)
+option(QCORTEX_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+
+include(GNUInstallDirs)
+include(cmake/settings.cmake)
+
+add_subdirectory(src)
+if(QCORTEX_HOST_TOOLS)
+  add_subdirectory(firmware_model)
+  add_subdirectory(host_tools)
+endif()
+if(QCORTEX_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

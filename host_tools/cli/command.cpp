@@ -1,0 +1,122 @@
+#include "host_tools/cli/command.hpp"
+
+#include <boost/program_options.hpp>
+#include <charconv>
+#include <cmath>
+#include <sstream>
+
+#include "host_tools/support/error.hpp"
+
+namespace qcortex::host {
+namespace {
+
+namespace po = boost::program_options;
+
+std::string long_name(const Option& option) { return option.name.substr(0, option.name.find(',')); }
+
+po::options_description describe(const Command& command) {
+  po::options_description description("Options", 100, 60);
+  for (const Option& option : command.options) {
+    const std::string help =
+        option.help + (option.fallback.empty() ? "" : " (default " + option.fallback + ")");
+    if (option.value.empty()) {
+      description.add_options()(option.name.c_str(), help.c_str());
+    } else {
+      description.add_options()(option.name.c_str(),
+                                po::value<std::string>()->value_name(option.value), help.c_str());
+    }
+  }
+  return description;
+}
+
+void check(const Option& option, const std::vector<std::string>& values) {
+  if (values.size() > 1 && !option.repeats) fail("--{} is given twice", long_name(option));
+  if (option.value.find('|') == std::string::npos) return;
+  for (const std::string& value : values) {
+    if (value.find('|') != std::string::npos ||
+        ("|" + option.value + "|").find("|" + value + "|") == std::string::npos) {
+      fail("--{} must be one of {}, not '{}'", long_name(option), option.value, value);
+    }
+  }
+}
+
+double to_number(const std::string& text) {
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  return error == std::errc{} && end == text.data() + text.size() ? value : NAN;
+}
+
+}  // namespace
+
+Options join(std::initializer_list<Options> groups) {
+  Options all;
+  for (const Options& group : groups) all.insert(all.end(), group.begin(), group.end());
+  return all;
+}
+
+Arguments::Arguments(std::vector<std::string> inputs, Values given, Values fallbacks)
+    : inputs_(std::move(inputs)), given_(std::move(given)), fallbacks_(std::move(fallbacks)) {}
+
+std::vector<std::string> Arguments::list(const std::string& name) const {
+  if (has(name)) return given_.at(name);
+  return fallbacks_.contains(name) ? fallbacks_.at(name) : std::vector<std::string>{};
+}
+
+std::string Arguments::text(const std::string& name) const {
+  const auto values = list(name);
+  if (values.empty()) fail("--{} is required", name);
+  return values.front();
+}
+
+std::int64_t Arguments::integer(const std::string& name, std::int64_t least,
+                                std::int64_t most) const {
+  const double value = to_number(text(name));  // as a double, so that 1e7 is accepted
+  constexpr double exact_limit = 0x1p53;
+  if (!(std::abs(value) <= exact_limit) || value != std::floor(value) ||
+      static_cast<std::int64_t>(value) < least || static_cast<std::int64_t>(value) > most) {
+    fail("--{} must be a whole number from {} to {}, not '{}'", name, least, most, text(name));
+  }
+  return static_cast<std::int64_t>(value);
+}
+
+double Arguments::number(const std::string& name, double least, double most) const {
+  const double value = to_number(text(name));
+  if (!(value >= least && value <= most)) {
+    fail("--{} must be a number from {} to {}, not '{}'", name, least, most, text(name));
+  }
+  return value;
+}
+
+Arguments parse(const Command& command, const std::vector<std::string>& words) {
+  const auto description = describe(command);
+  std::vector<std::string> inputs;
+  Arguments::Values given;
+  Arguments::Values fallbacks;
+  try {
+    namespace style = po::command_line_style;
+    const auto parsed = po::command_line_parser(words)
+                            .options(description)
+                            .style(style::default_style & ~style::allow_guessing)
+                            .run();
+    for (const auto& word : parsed.options) {
+      auto& values = word.position_key >= 0 ? inputs : given[word.string_key];
+      values.push_back(word.value.empty() ? "" : word.value.front());
+    }
+  } catch (const po::error& error) {
+    fail("{}; see 'qcortex {} --help'", error.what(), command.name);
+  }
+  for (const Option& option : command.options) {
+    const std::string name = long_name(option);
+    if (given.contains(name)) check(option, given.at(name));
+    if (!option.fallback.empty()) fallbacks[name] = {option.fallback};
+  }
+  return {std::move(inputs), std::move(given), std::move(fallbacks)};
+}
+
+std::string describe_options(const Command& command) {
+  std::ostringstream table;
+  table << describe(command);
+  return table.str();
+}
+
+}  // namespace qcortex::host

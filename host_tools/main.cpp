@@ -1,0 +1,12 @@
+#include "host_tools/cli/program.hpp"
+#include "host_tools/commands/commands.hpp"
+
+int main(int argc, char** argv) {
+  using namespace qcortex::host;
+  std::vector<Command> commands;
+  for (auto make : {demo_command, whiten_command, stream_command, learn_command, encode_command,
+                    compare_command, sweep_command, paper_command, export_command}) {
+    if (make != nullptr) commands.push_back(make());
+  }
+  return run_program(commands, {argv + 1, argv + argc});
+}

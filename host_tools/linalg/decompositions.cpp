@@ -1,0 +1,62 @@
+#include "host_tools/linalg/decompositions.hpp"
+
+#include <Eigen/Eigenvalues>
+#include <cmath>
+
+#include "host_tools/linalg/product.hpp"
+#include "host_tools/linalg/tridiagonal.hpp"
+
+namespace qcortex::host {
+namespace {
+
+/// (M M')^power M, for a matrix no taller than it is wide.
+Matrix scale_singular_values(const Matrix& wide, double power) {
+  const auto [squares, axes] = symmetric_eigenpairs(gram(wide.transpose()));
+  Matrix scaled = product(axes, wide);
+  for (Eigen::Index i = 0; i < squares.size(); ++i) {
+    scaled.row(i) *= squares[i] > 1e-12 * squares[0] ? std::pow(squares[i], power) : 0;
+  }
+  return product(axes.transpose(), scaled);
+}
+
+Matrix scale_singular_values_of_any(const Matrix& matrix, double power) {
+  if (matrix.rows() <= matrix.cols()) return scale_singular_values(matrix, power);
+  return scale_singular_values(matrix.transpose(), power).transpose();
+}
+
+}  // namespace
+
+Eigenpairs symmetric_eigenpairs(const Matrix& symmetric) {
+  return leading_eigenpairs(symmetric, symmetric.rows());
+}
+
+Eigenpairs leading_eigenpairs(const Matrix& symmetric, Eigen::Index count) {
+  const Eigen::Index size = symmetric.rows();
+  const double scale = size == 0 ? 0 : symmetric.cwiseAbs().maxCoeff();
+  if (scale == 0) return {Vector::Zero(size), Matrix::Identity(count, size)};
+
+  const Tridiagonal reduced(symmetric / scale);
+  const bool few = 3 * count < size;
+  Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver;
+  solver.computeFromTridiagonal(reduced.diagonal(), reduced.off_diagonal(),
+                                few ? Eigen::EigenvaluesOnly : Eigen::ComputeEigenvectors);
+  const Vector values = solver.eigenvalues().reverse();
+  Matrix vectors;
+  if (few) {
+    vectors = reduced.eigenvectors(values.head(count));
+  } else {
+    vectors = solver.eigenvectors().rightCols(count).rowwise().reverse().transpose();
+  }
+  reduced.to_original_axes(vectors);
+  return {values * scale, std::move(vectors)};
+}
+
+Matrix nearest_orthonormal(const Matrix& matrix) {
+  return scale_singular_values_of_any(matrix, -0.5);
+}
+
+Matrix pseudo_inverse(const Matrix& matrix) {
+  return scale_singular_values_of_any(matrix, -1).transpose();
+}
+
+}  // namespace qcortex::host

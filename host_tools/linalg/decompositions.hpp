@@ -1,0 +1,24 @@
+#pragma once
+
+#include "host_tools/support/matrix.hpp"
+
+namespace qcortex::host {
+
+struct Eigenpairs {
+  Vector values;   ///< all of them, largest first
+  Matrix vectors;  ///< of unit length, one to a row, in the order of `values`
+};
+
+Eigenpairs symmetric_eigenpairs(const Matrix& symmetric);
+
+/// Every eigenvalue, but only the first `count` vectors: much faster when they are few of many.
+Eigenpairs leading_eigenpairs(const Matrix& symmetric, Eigen::Index count);
+
+/// U V' of the singular value decomposition: the nearest matrix with orthonormal rows, or with
+/// orthonormal columns if it has more rows than columns. Directions that `matrix` lacks stay zero.
+Matrix nearest_orthonormal(const Matrix& matrix);
+
+/// The Moore-Penrose inverse. Singular values under a millionth of the largest count as zero.
+Matrix pseudo_inverse(const Matrix& matrix);
+
+}  // namespace qcortex::host

@@ -1,0 +1,89 @@
+#include <doctest/doctest.h>
+
+#include "host_tools/linalg/decompositions.hpp"
+#include "host_tools/linalg/product.hpp"
+#include "qcortex/random.hpp"
+
+namespace qcortex::host {
+namespace {
+
+using Eigen::Index;
+
+Matrix random_matrix(Index rows, Index cols, std::uint32_t seed = 0) {
+  Matrix matrix(rows, cols);
+  for (Index i = 0; i < matrix.size(); ++i) matrix.data()[i] = Random(seed).at(i) * 0x1p-31 - 1;
+  return matrix;
+}
+
+double distance(const Matrix& a, const Matrix& b) { return (a - b).norm(); }
+
+void check_eigenpairs(const Matrix& symmetric, Index count) {
+  const auto [values, vectors] = leading_eigenpairs(symmetric, count);
+  const double tolerance = 1e-11 * symmetric.norm();
+  CHECK(std::is_sorted(values.begin(), values.end(), std::greater()));
+  CHECK(std::abs(values.sum() - symmetric.trace()) <= tolerance);
+  CHECK(distance(product(vectors, symmetric), values.head(count).asDiagonal() * vectors) <=
+        tolerance);
+  CHECK(distance(gram(vectors.transpose()), Matrix::Identity(count, count)) < 1e-11);
+}
+
+}  // namespace
+
+TEST_CASE("products match Eigen's on every vector unit, at sizes around the tiles and blocks") {
+  for (int unit = 0; unit <= static_cast<int>(widest_vector_unit()); ++unit) {
+    for (const Index rows : {1, 5, 6, 13}) {
+      for (const Index depth : {0, 1, 99, 257}) {
+        for (const Index cols : {1, 7, 16, 33, 64, 99, 261}) {
+          const Matrix a = random_matrix(rows, depth, 1), b = random_matrix(depth, cols, 2);
+          const Rows a32 = a.cast<float>(), b32 = b.cast<float>();
+          Matrix out(rows, cols);
+          Rows out32(rows, cols);
+          multiply_strided(strided(a), strided(b), strided(out), 1, Part::whole, VectorUnit(unit));
+          multiply_strided(strided(a32), strided(b32), strided(out32), 1, Part::whole,
+                           VectorUnit(unit));
+          CHECK(distance(out, a.lazyProduct(b)) < 1e-11);
+          CHECK(distance(out, out32.cast<double>()) < 1e-3);
+        }
+      }
+    }
+  }
+}
+
+TEST_CASE("the bits of a product depend neither on layout, threads nor neighbouring rows") {
+  const Rows a = random_matrix(500, 300).cast<float>(), b = random_matrix(300, 99).cast<float>();
+  const Rows expected = product(a, b), a_transposed = a.transpose(), b_transposed = b.transpose();
+  CHECK(product(a, b, 3) == expected);
+  CHECK(product(a_transposed.transpose(), b_transposed.transpose()) == expected);
+  CHECK(product(a.middleRows(7, 1), b) == expected.middleRows(7, 1));
+  CHECK(gram(a, 4) == product(a_transposed, a));
+}
+
+TEST_CASE("eigenpairs hold for full, deficient, repeated and zero spectra") {
+  const Matrix rotation = nearest_orthonormal(random_matrix(90, 90));
+  for (const Index count : {1, 20, 90}) {
+    check_eigenpairs(gram(random_matrix(200, 90)), count);
+    check_eigenpairs(gram(random_matrix(5, 90)) * 1e30, count);
+    check_eigenpairs(gram(rotation), count);
+    check_eigenpairs(gram(rotation.topRows(12)), count);
+    check_eigenpairs(Matrix::Identity(90, 90), count);
+    check_eigenpairs(Matrix::Ones(90, 90), count);
+    check_eigenpairs(Matrix::Zero(90, 90), count);
+  }
+  check_eigenpairs(Matrix::Constant(1, 1, 3), 1);
+}
+
+TEST_CASE("the nearest orthonormal matrix undoes a symmetric stretch") {
+  const Matrix rows = nearest_orthonormal(random_matrix(8, 20));
+  CHECK(distance(gram(rows.transpose()), Matrix::Identity(8, 8)) < 1e-12);
+  CHECK(distance(nearest_orthonormal(product(gram(random_matrix(30, 8)), rows)), rows) < 1e-12);
+}
+
+TEST_CASE("the pseudo-inverse inverts wide, tall and deficient matrices") {
+  for (const Matrix& a : {random_matrix(8, 20), random_matrix(20, 8), gram(random_matrix(3, 9))}) {
+    const Matrix inverse = pseudo_inverse(a);
+    CHECK(distance(product(product(a, inverse), a), a) < 1e-10);
+    CHECK(distance(product(product(inverse, a), inverse), inverse) < 1e-10);
+  }
+}
+
+}  // namespace qcortex::host

@@ -1,3 +1,33 @@
-add_library(qcortex_core INTERFACE)
+add_library(qcortex_core STATIC)
 add_library(qcortex::core ALIAS qcortex_core)
-target_include_directories(qcortex_core INTERFACE ${PROJECT_SOURCE_DIR}/include)
+set_target_properties(qcortex_core PROPERTIES EXPORT_NAME core POSITION_INDEPENDENT_CODE "${UNIX}")
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/rule\\.cpp$")
+target_sources(qcortex_core PRIVATE ${sources})
+target_compile_features(qcortex_core PUBLIC cxx_std_20)
+target_include_directories(qcortex_core
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+  PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
+set(core_options -fno-exceptions -fno-rtti -ffunction-sections -fdata-sections)
+target_compile_options(qcortex_core PRIVATE ${core_options})
+
+# Compiles the rule with kernels/NAME/kernel.hpp and the given options. Name the fastest first.
+macro(qcortex_kernel name)
+  add_library(qcortex_rule_${name} OBJECT rule.cpp)
+  set_target_properties(qcortex_rule_${name} PROPERTIES POSITION_INDEPENDENT_CODE "${UNIX}")
+  target_include_directories(qcortex_rule_${name} PRIVATE ${PROJECT_SOURCE_DIR}/include
+                             ${CMAKE_CURRENT_SOURCE_DIR} kernels/${name})
+  target_compile_definitions(qcortex_rule_${name} PRIVATE QCORTEX_KERNEL=${name})
+  target_compile_options(qcortex_rule_${name} PRIVATE ${core_options} ${ARGN})
+  string(APPEND kernel_list " X(${name})")
+  # Slowest first in the archive, so that the linker prefers its copy of any shared inline function.
+  list(PREPEND kernel_objects $<TARGET_OBJECTS:qcortex_rule_${name}>)
+endmacro()
+
+if(CMAKE_SYSTEM_NAME STREQUAL "Generic")
+  include(kernels/bare_metal.cmake)
+else()
+  include(kernels/hosted.cmake)
+endif()
+target_sources(qcortex_core PRIVATE ${kernel_objects})
+file(CONFIGURE OUTPUT kernel_list.hpp CONTENT "#define QCORTEX_KERNELS(X)${kernel_list}\n")

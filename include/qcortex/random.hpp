@@ -17,7 +17,12 @@ class Random {
   constexpr explicit Random(std::uint32_t seed) : key_(seed) {}
 
   [[gnu::always_inline]] constexpr std::uint32_t at(std::uint32_t counter) const {
-    return mix(key_ + (counter + 1) * 0x9e3779b9U);
+    return mix(after(counter + 1).key_);
+  }
+
+  /// The same sequence, less its first `skipped` draws.
+  [[gnu::always_inline]] constexpr Random after(std::uint32_t skipped) const {
+    return Random(key_ + skipped * 0x9e3779b9U);
   }
 
   /// An independent sequence for `label`.

@@ -1,0 +1,53 @@
+// Compiled once for each kernel, with its instruction set and in its namespace, so that code for
+// different processors never shares a symbol.
+
+#include <new>
+
+#include "qcortex/engine.hpp"
+#include "rule/layer.hpp"
+
+#define QCORTEX_TEXT(word) #word
+#define QCORTEX_NAME(kernel) QCORTEX_TEXT(kernel)
+
+namespace qcortex::QCORTEX_KERNEL {
+namespace {
+
+template <class Policy>
+bool suits(const Settings& settings) {
+  return find_fault(settings) == nullptr && Policy::covers(settings);
+}
+
+template <class Policy>
+std::size_t memory_for(const Settings& settings, int shares) {
+  Arena arena(nullptr);
+  arena.take<Layer<Policy>>(1);
+  const Layer<Policy> measured(settings, arena, shares, nullptr, nullptr);
+  return arena.used();
+}
+
+template <class Policy>
+Learner* create(const Settings& settings, std::span<std::byte> memory, Crew* crew,
+                Observer* observer) {
+  const int shares = crew != nullptr ? crew->shares() : 1;
+  if (!suits<Policy>(settings)) return nullptr;
+  const std::size_t needed = memory_for<Policy>(settings, shares);
+  if (memory.size() < needed) return nullptr;
+  __builtin_memset(memory.data(), 0, needed);
+  Arena arena(memory.data());
+  auto* layer = new (arena.take<Layer<Policy>>(1)) Layer<Policy>(settings, arena, shares, crew, observer);
+  layer->build();
+  return layer;
+}
+
+}  // namespace
+
+template <class Policy>
+Engine engine() {
+  return {QCORTEX_NAME(QCORTEX_KERNEL), suits<Policy>, memory_for<Policy>, create<Policy>};
+}
+
+template Engine engine<Q16>();
+template Engine engine<Q8>();
+template Engine engine<General>();
+
+}  // namespace qcortex::QCORTEX_KERNEL

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+
+#include "rule/rule.hpp"
+#include "rule/vector.hpp"
+
+namespace qcortex::QCORTEX_KERNEL {
+
+/// The contrast limit, raw in SampleFormat.
+inline std::uint32_t longest_patch(Constant limit) {
+  return limit >> (constant_fraction - SampleFormat::fraction);
+}
+
+/// No value of a patch admitted for learning is larger than this.
+inline std::int32_t input_peak(const Settings& settings) {
+  const Format format = settings.formats.input;
+  const std::uint32_t longest = longest_patch(settings.contrast_limit);
+  return saturate<std::int32_t>((longest >> (SampleFormat::fraction - format.fraction)) + 2,
+                                largest(format));
+}
+
+/// Contrast gain control: scales a patch that is longer than the limit down to it, then rounds
+/// it to the input format. A few strong patches would otherwise drown the rest of a window.
+template <class Policy>
+int admit(const Rule<Policy>& rule, std::int16_t* samples, Use use) {
+  constexpr int gain_fraction = 15;
+  const int inputs = rule.inputs();
+  const Constant limit = use == Use::learning ? rule.settings.contrast_limit : unlimited_contrast;
+  const std::uint32_t longest = longest_patch(limit);
+  const std::int64_t energy = dot(samples, samples, inputs);
+
+  int saturated = 0;
+  if (energy >= std::int64_t{INT16_MAX} * INT16_MAX) {
+    for (int i = 0; i < inputs; ++i) saturated += magnitude(samples[i]) >= INT16_MAX ? 1 : 0;
+  }
+  std::int32_t gain = 1 << gain_fraction;
+  if (energy > std::int64_t{longest} * longest) {
+    gain = static_cast<std::int32_t>((longest << gain_fraction) / (root(energy) + 1));
+    // With no limit asked for, the scaling is itself a loss of range.
+    if (limit == unlimited_contrast) saturated = std::max(saturated, 1);
+  }
+  // The noise follows from the patch itself, so a patch is admitted alike whenever it comes.
+  const Random noise = rule.noise(Draw::input, static_cast<std::uint32_t>(energy));
+  const int clipped = quantise(
+      rule.settings.formats.input, SampleFormat::fraction + gain_fraction, noise, inputs,
+      [=](int i) { return samples[i] * gain; },
+      [=](int i, std::int32_t raw) { samples[i] = static_cast<std::int16_t>(raw); });
+  return std::max(saturated, clipped);
+}
+
+}  // namespace qcortex::QCORTEX_KERNEL

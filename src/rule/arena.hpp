@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "kernel.hpp"
+
+namespace qcortex::QCORTEX_KERNEL {
+
+/// Hands out the caller's memory. With none, it only measures, so the layout is written once.
+class Arena {
+ public:
+  explicit Arena(std::byte* memory) : memory_(memory) {
+    used_ = memory != nullptr ? -reinterpret_cast<std::uintptr_t>(memory) % alignment : alignment;
+  }
+
+  template <class Value>
+  Value* take(std::size_t count) {
+    static_assert(alignof(Value) <= alignment);
+    std::byte* start = memory_ != nullptr ? memory_ + used_ : nullptr;
+    used_ += (count * sizeof(Value) + alignment - 1) / alignment * alignment;
+    return reinterpret_cast<Value*>(start);
+  }
+
+  std::size_t used() const { return used_; }
+
+ private:
+  std::byte* memory_;
+  std::size_t used_;
+};
+
+constexpr int padded(int length) { return (length + lane - 1) / lane * lane; }
+
+}  // namespace qcortex::QCORTEX_KERNEL

@@ -1,0 +1,161 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+#include <type_traits>
+
+#include "policy.hpp"
+#include "rule/admission.hpp"
+#include "rule/population.hpp"
+#include "rule/squares.hpp"
+#include "rule/start.hpp"
+#include "rule/stillness.hpp"
+#include "rule/update.hpp"
+
+namespace qcortex::QCORTEX_KERNEL {
+
+/// Cuts the stream into windows, broadcasts its patches, and has the neurons update after each.
+template <class Policy>
+class Layer final : public Learner {
+ public:
+  /// Only takes memory, so that an empty arena can measure it. `build` needs it zeroed.
+  Layer(const Settings& settings, Arena& arena, int shares, Crew* crew, Observer* observer)
+      : rule_(settings, arena, observer),
+        neurons_(rule_, arena, shares, crew),
+        update_(neurons_, arena),
+        squares_(neurons_, arena),
+        stillness_(settings, arena) {}
+
+  void build() {
+    rule_.build_table();
+    neurons_.build();
+    squares_.build();
+  }
+
+  void present(std::span<const Patch> patches) override {
+    while (!patches.empty()) {
+      const auto part = patches.first(std::min<std::size_t>(patches.size(), window() - position_));
+      patches = patches.subspan(part.size());
+      stillness_.watch(part, position_);
+      hear(part);
+      neurons_.count_broadcasts(part.size(), rule_.inputs());
+      neurons_.counters.patches += part.size();
+      position_ += part.size();
+      if (position_ == window()) end_window();
+    }
+    neurons_.gather_saturations();
+  }
+
+  void respond(std::span<const Patch> patches, std::int32_t* responses) override {
+    const int stride = rule_.stride();
+    const auto respond_on = [&](Bus& bus) {
+      in_runs(0, static_cast<int>(patches.size()), block, [&](int first, int count) {
+        const Broadcast<std::int16_t> vectors(bus.memory.panel, rule_.inputs(),
+                                              patches.subspan(first, count), {});
+        in_runs(bus.begin, bus.end, group, [&](int leader, int members) {
+          vectors.respond(neurons_.weights()[leader], stride, members, bus.memory.sums);
+          for (int p = 0; p < count; ++p) {
+            std::int32_t* row = responses + std::ptrdiff_t{first + p} * neurons_.size + leader;
+            for (int n = 0; n < members; ++n) row[n] = bus.memory.sums[n * block + p];
+          }
+        });
+      });
+    };
+    neurons_.on_buses(respond_on, worth_sharing(patches));
+  }
+
+  void randomise() override {
+    draw_weights(neurons_);
+    if (constrained()) update_.settle();
+    neurons_.gather_saturations();
+    neurons_.counters = {};
+    neurons_.wake();
+  }
+
+  void set_weights(const std::int16_t* weights) override {
+    for (int n = 0; n < neurons_.size; ++n) neurons_[n].set_weights(weights + n * rule_.inputs());
+    neurons_.wake();
+  }
+
+  int admit(std::int16_t* samples, Use use) const override {
+    return QCORTEX_KERNEL::admit(rule_, samples, use);
+  }
+
+  bool transfer(Archive& archive) override {
+    bool sound = archive.fields(neurons_.counters, rule_.windows, position_) &&
+                 position_ < window() && stillness_.transfer(archive);
+    for (int n = 0; sound && n < neurons_.size; ++n) sound = neurons_[n].transfer(archive);
+    for (Lateral& lateral : squares_.laterals()) sound = sound && lateral.transfer(archive);
+    neurons_.wake();
+    return sound;
+  }
+
+  const Settings& settings() const override { return rule_.settings; }
+  const Counters& counters() const override { return neurons_.counters; }
+  Synapse synapse(int neuron, int input) const override { return neurons_[neuron].synapse(input); }
+  int polarity(int neuron) const override { return neurons_[neuron].polarity(); }
+
+  std::int16_t lateral_weight(int neuron, int other) const override {
+    return squares_.laterals().empty() ? 0 : squares_.laterals()[neuron].weight(other);
+  }
+
+ private:
+  using Operand = typename Policy::Operand;
+
+  void hear(std::span<const Patch> patches) {
+    const int position = static_cast<int>(position_);
+    const std::int32_t peak = input_peak(rule_.settings);
+    if constexpr (Policy::general) {
+      if (squares_.active()) return squares_.hear(patches, position, peak);
+    }
+    const auto hear_on = [&](Bus& bus) {
+      bus.broadcast(patches, patches, neurons_.responding(),
+                    neurons_.patch_audience(position, rule_.table.peak, peak),
+                    [&](int n, int first, const std::int32_t* sums, int count, Operand* drives) {
+                      bus.saturations.responses +=
+                          neurons_[n].drive(sums, count, position + first, drives);
+                      rule_.show(Stage::drive, n, position + first, count,
+                                 rule_.settings.formats.drive.fraction,
+                                 [=](int p) { return drives[p]; });
+                    });
+    };
+    neurons_.on_buses(hear_on, worth_sharing(patches));
+  }
+
+  void end_window() {
+    if (stillness_.moved() || window() == 1) {
+      update();
+    } else {
+      for (int n = 0; n < neurons_.size; ++n) neurons_[n].forget_window();
+      for (Lateral& lateral : squares_.laterals()) lateral.trace().clear();
+      ++neurons_.counters.still_windows;
+    }
+    position_ = 0;
+    ++rule_.windows;
+  }
+
+  void update() {
+    squares_.end_window();
+    if (constrained()) {
+      update_.under_constraint();
+    } else if constexpr (Policy::general) {
+      update_.under_penalty();
+    }
+    neurons_.wake();
+    ++neurons_.counters.updates;
+  }
+
+  bool constrained() const { return rule_.settings.decorrelation == Decorrelation::constraint; }
+  std::uint32_t window() const { return rule_.settings.window; }
+  static bool worth_sharing(std::span<const Patch> patches) { return patches.size() >= 16; }
+
+  Rule<Policy> rule_;
+  Population<Policy> neurons_;
+  Update<Policy> update_;
+  std::conditional_t<Policy::general, Squares, NoSquares> squares_;
+  Stillness stillness_;
+  std::uint32_t position_ = 0;  ///< of the next patch in the window
+};
+
+}  // namespace qcortex::QCORTEX_KERNEL

@@ -1,0 +1,219 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include "rule/penalty.hpp"
+#include "rule/polarity.hpp"
+#include "rule/rprop.hpp"
+#include "rule/rule.hpp"
+#include "rule/trace.hpp"
+#include "rule/weights.hpp"
+
+namespace qcortex::QCORTEX_KERNEL {
+
+/// A neuron's own slices of the layer's memory, one padded row each.
+struct NeuronMemory {
+  std::int16_t* weights;
+  StepAndSign* steps;
+  std::int32_t* trace;
+  std::int16_t* voice;  ///< what it broadcasts during an update, and scratch at other times
+};
+
+/// A linear neuron that learns from its own state and from what is broadcast.
+///
+/// For each patch x it responds a = w . x, turns a into a drive f'(a), and adds drive x x to its
+/// trace. The trace thus holds the gradient of its sparseness. After each window every synapse
+/// moves by its own step, in the direction of its trace's sign (RPROP). To keep apart, neurons
+/// broadcast their own vectors, and the others respond to those as they do to patches.
+template <class Policy>
+class Neuron {
+ public:
+  using Operand = typename Policy::Operand;
+
+  /// Turns its responses to `count` patches, from `position` in the window on, into drives.
+  /// Returns how many responses saturated.
+  int drive(const std::int32_t* sums, int count, int position, Operand* drives) {
+    const int sampled = rule_.settings.adapt_polarity ? Polarity::sampled - position : 0;
+    if (sampled > 0 || rule_.observed()) {
+      std::int16_t responses[block];
+      round_responses(sums, count, position, responses);
+      polarity_.listen(responses, std::clamp(sampled, 0, count));
+    }
+    return activate(rule_.formats.response, rule_.sum_fraction(), response_noise(position), sums,
+                    count, rule_.table, drives);
+  }
+
+  /// RPROP. Returns how many weights saturated.
+  int step(const Rprop& rprop, Random step_noise, Random weight_noise) {
+    const int spare = wide_fraction - rule_.formats.step.fraction;
+    const std::int32_t* gradient = trace_.values();
+    StepAndSign* steps = steps_;
+    return with_rounding(rule_.formats.step, Rprop::factor_fraction, step_noise, [&](auto round) {
+      return move(weight_noise, [=](int i, std::int32_t weight) {
+        const auto round_step = [=](std::int32_t scaled) { return round(scaled, i); };
+        return widen(weight) + (rprop.adapt(steps[i], sign(gradient[i]), round_step) << spare);
+      });
+    });
+  }
+
+  /// Settling: moves by half of the trace, which holds minus the others' weights, each times the
+  /// response to it.
+  int settle(Random noise) {
+    static_assert(overlap_fraction + WeightFormat::fraction + 1 == wide_fraction);
+    return move(noise, [push = trace_.values()](int i, std::int32_t weight) {
+      return widen(weight) + saturate(push[i], 1 << 30);
+    });
+  }
+
+  // Under the constraint ------------------------------------------------------------------------
+
+  /// Drops the part of the gradient that would only lengthen the weights. Returns the bits of the
+  /// length of what is left, for the neurons to agree on one scale.
+  int remove_radial_part() {
+    if (rule_.settings.adapt_polarity) polarity_.end_window();
+    trace_.project_out(weights_.values(), polarity_.value());
+    constexpr int coarse = 5;  // 2^10 squares under 2^52 each fit in 64 bits
+    const std::int32_t* values = trace_.values();
+    std::uint64_t squares = 0;
+    for (int i = 0, length = rule_.stride(); i < length; ++i) {
+      const std::uint32_t size = magnitude(values[i]) >> coarse;
+      squares += std::uint64_t{size} * size;
+    }
+    return (static_cast<int>(std::bit_width(squares)) + 1) / 2 + coarse;
+  }
+
+  /// Puts the gradient, less `shift` bits, in its voice, and starts the playback from it.
+  void voice_gradient(int shift) {
+    trace_.fill([=, voice = voice_](int i, std::int32_t gradient) {
+      voice[i] = static_cast<std::int16_t>(rescale(gradient, shift));
+      return widen(voice[i]);
+    });
+  }
+
+  /// A sign says nothing of size. Part of what it left out is set aside for the next window,
+  /// which makes the signs follow the gradient more closely, as in a sigma-delta converter.
+  void set_carry_aside() {
+    const std::int32_t* gradient = trace_.values();
+    const int length = rule_.stride();
+    std::int32_t total = 0;  // of 2^10 values under 2^17
+    for (int i = 0; i < length; ++i) total += magnitude(narrow(gradient[i]));
+    const std::int32_t spent = 3 * total / (2 * rule_.inputs());
+    const std::int32_t share = static_cast<std::int32_t>(rule_.settings.carry >> 16);
+    std::int16_t* voice = voice_;
+    for (int i = 0; i < length; ++i) {
+      const std::int32_t left = narrow(gradient[i]) - sign(gradient[i]) * spent;
+      voice[i] = saturate16(round_shift(left * share, constant_fraction - 16));
+    }
+  }
+
+  /// Starts the next window's trace from the carry, undoing the `shift` of `voice_gradient`.
+  void take_up_carry(int shift) {
+    const std::int32_t limit = largest(rule_.settings.formats.trace) >> std::max(shift, 0);
+    trace_.fill([=, carry = voice_, polarity = polarity_.value()](int i, std::int32_t) {
+      return rescale(polarity * saturate<std::int32_t>(carry[i], limit), -shift);
+    });
+  }
+
+  /// Multiplies the weights by `factor`, which is in WeightFormat and at most 1.
+  int scale(std::int32_t factor, Random noise) {
+    return move(noise, [=](int, std::int32_t weight) { return weight * factor; });
+  }
+
+  // Under the penalty ---------------------------------------------------------------------------
+
+  /// Puts its direction in its voice, and the terms that it knows alone in its trace.
+  void voice_direction() { start_penalty(rule_.settings, weights_.values(), voice_, trace_); }
+
+  /// Adds the last term, from the sum of its squared correlations with the others.
+  void finish_penalty(std::uint64_t squared_correlations) {
+    add_radial_term(squared_correlations, voice_, trace_);
+  }
+
+  // Starting, and between windows ---------------------------------------------------------------
+
+  Neuron(const Rule<Policy>& rule, int index, const NeuronMemory& memory)
+      : rule_(rule),
+        weights_(memory.weights),
+        steps_(memory.steps),
+        trace_(memory.trace, rule.stride()),
+        voice_(memory.voice),
+        index_(index) {
+    const Settings& settings = rule.settings;
+    std::fill_n(steps_, rule.stride(),
+                StepAndSign(raw_step(settings.first_step, settings.formats.step), 0));
+  }
+
+  /// Takes the nearest weights to `given` that its format allows.
+  void set_weights(const std::int16_t* given) {
+    auto format = rule_.formats.weight;
+    if constexpr (Policy::general) format.rounding = Rounding::nearest;
+    weights_.assign(format, Random(0), rule_.inputs(),
+                    [=](int i, std::int32_t) { return widen(given[i]); });
+  }
+
+  /// Gets ready for patches. `copy` is its row of the responding weights.
+  void wake(Operand* copy) const {
+    if (rule_.formats.byte_weights) weights_.copy_as_bytes(copy, rule_.stride());
+  }
+
+  void forget_window() {
+    trace_.clear();
+    polarity_.forget_window();
+  }
+
+  /// Returns how many responses saturated.
+  int round_responses(const std::int32_t* sums, int count, int position,
+                      std::int16_t* responses) const {
+    const int saturated = quantise(
+        rule_.formats.response, rule_.sum_fraction(), response_noise(position), count,
+        [=](int p) { return sums[p]; },
+        [=](int p, std::int32_t raw) { responses[p] = static_cast<std::int16_t>(raw); });
+    rule_.show(Stage::response, index_, position, count, rule_.formats.response.fraction,
+               [=](int p) { return responses[p]; });
+    return saturated;
+  }
+
+  /// Where the kernels add what it hears.
+  Trace& trace() { return trace_; }
+  int polarity() const { return polarity_.value(); }
+
+  Synapse synapse(int input) const {
+    return {weights_.values()[input], static_cast<std::int16_t>(steps_[input].step()),
+            static_cast<std::int8_t>(steps_[input].last_sign()), trace_.values()[input]};
+  }
+
+  bool transfer(Archive& archive) {
+    const int inputs = rule_.inputs();
+    const std::int32_t ceiling = raw_step(rule_.settings.ceiling, rule_.settings.formats.step);
+    const auto sound = [=](StepAndSign s) { return s.step() <= ceiling && s.last_sign() <= 1; };
+    return weights_.transfer(archive, inputs) && archive.row(steps_, inputs) &&
+           std::all_of(steps_, steps_ + inputs, sound) &&
+           trace_.transfer(archive, inputs, largest(rule_.settings.formats.trace)) &&
+           polarity_.transfer(archive);
+  }
+
+ private:
+  static std::int32_t widen(std::int32_t value) { return value << WeightFormat::fraction; }
+  static std::int32_t narrow(std::int32_t value) { return rescale(value, WeightFormat::fraction); }
+
+  template <class Exact>
+  int move(Random noise, Exact exact) {
+    return weights_.assign(rule_.formats.weight, noise, rule_.stride(), exact);
+  }
+
+  Random response_noise(int position) const {
+    if (rule_.formats.response.rounding != Rounding::stochastic) return Random(0);
+    return rule_.window_noise(Draw::response, index_).after(position);
+  }
+
+  const Rule<Policy>& rule_;
+  Weights weights_;
+  StepAndSign* steps_;
+  Trace trace_;
+  std::int16_t* voice_;
+  int index_;
+  Polarity polarity_;
+};
+
+}  // namespace qcortex::QCORTEX_KERNEL

@@ -1,0 +1,148 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <new>
+#include <span>
+
+#include "qcortex/engine.hpp"
+#include "rule/bus.hpp"
+#include "rule/neuron.hpp"
+
+namespace qcortex::QCORTEX_KERNEL {
+
+/// The neurons of a layer, their memory, and the buses that share them among threads.
+template <class Policy>
+class Population {
+ public:
+  using Operand = typename Policy::Operand;
+
+  /// Only takes memory. `build` fills it.
+  Population(const Rule<Policy>& given, Arena& arena, int shares, Crew* crew)
+      : rule(given),
+        size(given.settings.neurons),
+        neurons_(arena.take<Neuron<Policy>>(size)),
+        rows_{arena.take<std::int16_t>(synapses()), arena.take<StepAndSign>(synapses()),
+              arena.take<std::int32_t>(synapses()), arena.take<std::int16_t>(synapses())},
+        addresses_(arena.take<Patch>(2 * size)),
+        buses_(arena.take<Bus>(shares)),
+        shares_(shares),
+        crew_(crew) {
+    for (int share = 0; share < shares; ++share) {
+      const auto memory = Bus::Memory::take<Operand>(arena, rule.inputs());
+      if (buses_ == nullptr) continue;
+      new (buses_ + share) Bus(memory, size * share / shares, size * (share + 1) / shares);
+    }
+  }
+
+  void build() {
+    for (int n = 0; n < size; ++n) {
+      const int row = n * rule.stride();
+      new (neurons_ + n) Neuron<Policy>(
+          rule, n, {rows_.weights + row, rows_.steps + row, rows_.trace + row, rows_.voice + row});
+      addresses_[n] = rows_.weights + row;
+      addresses_[size + n] = rows_.voice + row;
+    }
+  }
+
+  Neuron<Policy>& operator[](int n) const { return neurons_[n]; }
+
+  /// What the neurons broadcast, in order.
+  std::span<const Patch> weights() const { return {addresses_, addresses_ + size}; }
+  std::span<const Patch> voices() const { return {addresses_ + size, addresses_ + 2 * size}; }
+  std::int16_t* voice(int n) const { return rows_.voice + n * rule.stride(); }
+
+  /// The rows with which neurons respond to patches. A byte copy lives in the voices' memory,
+  /// which is free between updates.
+  Operand* responding() const {
+    return reinterpret_cast<Operand*>(rule.formats.byte_weights ? rows_.voice : rows_.weights);
+  }
+
+  /// Ends an update. No neuron may still need its voice.
+  void wake() {
+    if (!rule.formats.byte_weights) return;
+    each([&](int n, Bus&) { neurons_[n].wake(responding() + n * rule.stride()); });
+  }
+
+  /// The neurons as an audience of playback, whose products are exact.
+  auto playback_audience() const {
+    return Audience{rule.inputs(), Terms{}, trace_of(), no_noise};
+  }
+
+  /// The neurons as an audience of patches, from `position` in the window on.
+  auto patch_audience(int position, std::int32_t drive_peak, std::int32_t input_peak) const {
+    const Formats& f = rule.settings.formats;
+    const int shift = Policy::general ? f.input.fraction + f.drive.fraction - f.trace.fraction : 0;
+    const auto noise = [this, position](int n, int p) {
+      if (rule.settings.formats.trace.rounding != Rounding::stochastic) return Random(0);
+      return rule.window_noise(Draw::trace, n).fork(position + p);
+    };
+    return Audience{rule.inputs(), Terms{drive_peak, input_peak, f.trace, shift}, trace_of(), noise};
+  }
+
+  /// Calls `task(bus)` for each bus, on the crew's threads if `worth_sharing`.
+  template <class Task>
+  void on_buses(Task task, bool worth_sharing = true) {
+    auto on_bus = [&](int share) { task(buses_[share]); };
+    run([](void* context, int share) { (*static_cast<decltype(on_bus)*>(context))(share); },
+        &on_bus, worth_sharing);
+  }
+
+  /// Calls `task(n, bus)` for each neuron n.
+  template <class Task>
+  void each(Task task) {
+    on_buses([&](Bus& bus) {
+      for (int n = bus.begin; n < bus.end; ++n) task(n, bus);
+    });
+  }
+
+  Bus& first_bus() const { return buses_[0]; }
+
+  /// Counts `vectors` broadcasts to which each neuron responded, and which it accumulated.
+  void count_broadcasts(std::uint32_t vectors, int length) {
+    counters.broadcasts += vectors;
+    counters.multiply_accumulates += std::uint64_t{vectors} * (2 * size * length);
+  }
+
+  void gather_saturations() {
+    for (Bus& bus : std::span(buses_, shares_)) {
+      counters.saturations.responses += bus.saturations.responses;
+      counters.saturations.drives += bus.saturations.drives;
+      counters.saturations.traces += bus.saturations.traces;
+      counters.saturations.weights += bus.saturations.weights;
+      bus.saturations = {};
+    }
+  }
+
+  /// Shows `part(synapse)` of each of neuron n's synapses to the observer.
+  template <class Part>
+  void show(Stage stage, int n, int fraction, Part part) const {
+    rule.show(stage, n, 0, rule.inputs(), fraction,
+              [&](int i) { return neurons_[n].synapse(i).*part; });
+  }
+
+  const Rule<Policy>& rule;
+  const int size;
+  Counters counters{};
+
+ private:
+  std::size_t synapses() const { return size * rule.stride(); }
+
+  auto trace_of() const {
+    return [neurons = neurons_](int n) -> Trace& { return neurons[n].trace(); };
+  }
+
+  [[gnu::noinline]] void run(void (*task)(void*, int), void* context, bool worth_sharing) {
+    if (crew_ != nullptr && worth_sharing) return crew_->run(task, context);
+    for (int share = 0; share < shares_; ++share) task(context, share);
+  }
+
+  Neuron<Policy>* neurons_;
+  NeuronMemory rows_;
+  Patch* addresses_;
+  Bus* buses_;
+  int shares_;
+  Crew* crew_;
+};
+
+}  // namespace qcortex::QCORTEX_KERNEL

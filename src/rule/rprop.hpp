@@ -1,0 +1,74 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include "qcortex/settings.hpp"
+
+namespace qcortex::QCORTEX_KERNEL {
+
+/// A synapse's raw step, at most 2^13, above its last sign plus one in the low two bits.
+class StepAndSign {
+ public:
+  StepAndSign(std::int32_t step, std::int32_t last_sign)
+      : bits_(static_cast<std::uint16_t>(step * 4 + last_sign + 1)) {}
+
+  std::int32_t step() const { return bits_ >> 2; }
+  std::int32_t last_sign() const { return (bits_ & 3) - 1; }
+
+ private:
+  std::uint16_t bits_;
+};
+
+/// A constant as a raw step. It is at least one unit, because a step of zero could never grow.
+inline std::int32_t raw_step(Constant value, Format format) {
+  const auto raw = round_shift(static_cast<std::int32_t>(value), constant_fraction - format.fraction);
+  return std::clamp<std::int32_t>(raw, 1, largest(format));
+}
+
+/// The RPROP rule for one update.
+class Rprop {
+ public:
+  static constexpr int factor_fraction = 14;
+
+  Rprop(const Settings& settings, std::uint64_t updates)
+      : growth_(factor(settings.growth)),
+        shrink_(factor(settings.shrink)),
+        least_growth_(growth_ > one ? 1 : 0),
+        floor_(raw_step(step_floor(settings, updates), settings.formats.step)),
+        ceiling_(raw_step(settings.ceiling, settings.formats.step)),
+        moves_on_reversal_(settings.reversal == Reversal::move ? 1 : 0),
+        undoes_(settings.reversal == Reversal::undo ? 1 : 0) {}
+
+  /// Adapts the step of `synapse` to the gradient's `direction`, and returns the raw move.
+  /// `round` drops `factor_fraction` bits.
+  template <class Round>
+  std::int32_t adapt(StepAndSign& synapse, std::int32_t direction, Round round) const {
+    const std::int32_t old = synapse.step();
+    const std::int32_t agreement = direction * synapse.last_sign();
+    const std::int32_t scaled = round(old * (agreement > 0 ? growth_ : agreement < 0 ? shrink_ : one));
+    // Rounding alone would keep a step of a few units from ever growing.
+    const std::int32_t least = agreement > 0 ? old + least_growth_ : 0;
+    const std::int32_t step = std::min(std::max(std::max(scaled, least), floor_), ceiling_);
+    const std::int32_t kept = agreement < 0 ? direction * moves_on_reversal_ : direction;
+    synapse = {step, kept};
+    return kept * step + (agreement < 0 ? direction * old * undoes_ : 0);
+  }
+
+ private:
+  static constexpr std::int32_t one = 1 << factor_fraction;
+
+  static std::int32_t factor(Constant value) {
+    return round_shift(static_cast<std::int32_t>(value), constant_fraction - factor_fraction);
+  }
+
+  std::int32_t growth_;
+  std::int32_t shrink_;
+  std::int32_t least_growth_;
+  std::int32_t floor_;
+  std::int32_t ceiling_;
+  std::int32_t moves_on_reversal_;
+  std::int32_t undoes_;
+};
+
+}  // namespace qcortex::QCORTEX_KERNEL

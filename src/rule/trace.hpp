@@ -1,0 +1,112 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include "qcortex/learner.hpp"
+#include "rule/vector.hpp"
+
+namespace qcortex::QCORTEX_KERNEL {
+
+/// How the products drive x carrier enter a trace.
+struct Terms {
+  std::int32_t drive_peak = INT16_MAX;
+  std::int32_t carrier_peak = INT16_MAX;
+  Format format{32, 0};
+  int shift = 0;  ///< the bits that are rounded off each product
+};
+
+/// One neuron's sums of drive x carrier.
+///
+/// Why it cannot overflow: by definition each addition saturates. The trace keeps a bound on its
+/// values, and lets a kernel add a block without checks only when the bound proves that nothing
+/// would saturate. The bits are therefore the same for any size of block.
+class Trace {
+ public:
+  Trace(std::int32_t* values, int length) : values_(values), length_(length) {}
+
+  const std::int32_t* values() const { return values_; }
+  /// For a kernel, after `reserve`.
+  std::int32_t* reserved() { return values_; }
+
+  /// Sets each value to `value(i, old)`, which is never -2^31.
+  template <class Value>
+  void fill(Value value) {
+    std::int32_t* values = values_;
+    std::int32_t peak = 0;
+    for (int i = 0, length = length_; i < length; ++i) {
+      const std::int32_t next = value(i, values[i]);
+      peak = std::max(peak, magnitude(next));
+      values[i] = next;
+    }
+    bound_ = peak;
+  }
+
+  void clear() {
+    std::fill_n(values_, length_, 0);
+    bound_ = 0;
+  }
+
+  /// Multiplies by `sign`, and takes away the part along the unit vector `direction`.
+  void project_out(const std::int16_t* direction, std::int32_t sign = 1) {
+    constexpr int shift = WeightFormat::fraction;
+    const std::int32_t along =
+        saturate(round_shift(dot(values_, direction, length_), shift), INT32_MAX);
+    fill([=](int i, std::int32_t old) {
+      return sign *
+             saturate(old - round_shift(std::int64_t{along} * direction[i], shift), INT32_MAX);
+    });
+  }
+
+  /// Whether adding these drives' products is sure not to saturate. Tries the cheap proofs first.
+  template <class Operand>
+  bool reserve(const Operand* drives, int count, const Terms& terms) {
+    if (grow(count * terms.drive_peak, terms)) return true;
+    std::int32_t total = 0;
+    for (int p = 0; p < count; ++p) total += magnitude(drives[p]);
+    if (grow(total, terms)) return true;
+    fill([](int, std::int32_t old) { return old; });  // tightens the bound
+    return grow(total, terms);
+  }
+
+  /// The definition of accumulating. Returns how many additions saturated.
+  int add_saturating(std::int32_t drive, Patch carrier, int inputs, const Terms& terms,
+                     Random noise) {
+    const std::int32_t limit = largest(terms.format);
+    bound_ = limit;
+    return with_rounding(terms.format, terms.shift, noise, [=, values = values_](auto round) {
+      int saturated = 0;
+      for (int i = 0; i < inputs; ++i) {
+        const std::int32_t term = saturate(round(drive * carrier[i], i), limit);
+        // Making room first keeps the sum within 32 bits.
+        const std::int32_t lowest = -limit - std::min<std::int32_t>(term, 0);
+        const std::int32_t highest = limit - std::max<std::int32_t>(term, 0);
+        const std::int32_t held = std::min(std::max(values[i], lowest), highest);
+        saturated += held != values[i] ? 1 : 0;
+        values[i] = held + term;
+      }
+      return saturated;
+    });
+  }
+
+  bool transfer(Archive& archive, int count, std::int32_t limit) {
+    bound_ = limit;
+    return archive.row(values_, count) && std::all_of(values_, values_ + count, [=](auto value) {
+             return value == saturate(value, limit);
+           });
+  }
+
+ private:
+  bool grow(std::int32_t drive_total, const Terms& terms) {
+    const std::int64_t bound = bound_ + std::int64_t{drive_total} * terms.carrier_peak;
+    if (bound > largest(terms.format)) return false;
+    bound_ = static_cast<std::int32_t>(bound);
+    return true;
+  }
+
+  std::int32_t* values_;
+  int length_;
+  std::int32_t bound_ = 0;
+};
+
+}  // namespace qcortex::QCORTEX_KERNEL

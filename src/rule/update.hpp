@@ -1,0 +1,153 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+
+#include "rule/population.hpp"
+
+namespace qcortex::QCORTEX_KERNEL {
+
+/// What one neuron tells the others in a round of an update.
+struct Report {
+  std::uint64_t squares;  ///< the sum of its squared overlaps
+  std::uint32_t sizes;    ///< the sum of their magnitudes
+  std::int32_t gradient_bits;
+};
+
+/// The order of events at the end of a window. Neurons learn of each other only by playback and
+/// through the largest of their reports.
+template <class Policy>
+class Update {
+ public:
+  Update(Population<Policy>& neurons, Arena& arena)
+      : neurons_(neurons), rule_(neurons.rule), reports_(arena.take<Report>(neurons.size)) {}
+
+  void under_constraint() {
+    neurons_.each([&](int n, Bus&) {
+      neurons_.show(Stage::trace, n, trace_fraction(), &Synapse::trace);
+      reports_[n].gradient_bits = neurons_[n].remove_radial_part();
+    });
+    // Gradients are played back about 2^12 long, and always under 2^15.
+    const int shift = std::max<int>(most(&Report::gradient_bits) - 12, -4);
+    const int fraction = trace_fraction() - shift + WeightFormat::fraction;
+    neurons_.each([&](int n, Bus&) {
+      neurons_[n].voice_gradient(shift);
+      neurons_.show(Stage::tangent, n, fraction, &Synapse::trace);
+    });
+    // g_i -= (w_i . g_j) w_j, which leaves the part of the gradient that keeps them orthonormal.
+    play(neurons_.voices(), neurons_.weights(), neurons_.weights(), {WeightFormat::fraction, 0});
+    step(fraction);
+    settle();
+    neurons_.each([&](int n, Bus&) {
+      neurons_[n].take_up_carry(shift);
+      show_result(n);
+    });
+  }
+
+  void under_penalty() {
+    neurons_.each([&](int n, Bus&) {
+      neurons_.show(Stage::trace, n, trace_fraction(), &Synapse::trace);
+      neurons_[n].voice_direction();
+    });
+    play(neurons_.voices(), neurons_.voices(), neurons_.voices(), overlaps);
+    neurons_.each([&](int n, Bus&) {
+      neurons_[n].finish_penalty(reports_[n].squares);
+    });
+    step(penalty_fraction);
+    neurons_.each([&](int n, Bus&) { show_result(n); });
+  }
+
+  /// Brings the weights back to orthonormal: w_i -= (w_i . w_j - [i = j]) w_j / 2. One round is
+  /// enough unless an update threw them far. The traces must be clear, and are left so.
+  void settle() {
+    // Overlaps 0.35 long, and a row of W W' that sums to 2.5: the rounds diverge from 3.
+    constexpr std::uint64_t far = 2867 * 2867;
+    constexpr std::uint32_t crowded = 5 << (overlap_fraction - 1);
+    constexpr int most_rounds = 24;
+    for (int round = 0; round < most_rounds; ++round) {
+      play(neurons_.weights(), neurons_.weights(), neurons_.weights(), overlaps);
+      const bool near = most(&Report::squares) <= far;
+      const std::uint32_t row_sum = most(&Report::sizes) + (1 << overlap_fraction);
+      const bool shrink = !near && round == 0 && row_sum > crowded;
+      const auto factor = static_cast<std::int32_t>(root((crowded << 16) / row_sum) << 6);
+      neurons_.each([&](int n, Bus& bus) {
+        const Random noise = weight_noise(n, round + 1);
+        bus.saturations.weights +=
+            shrink ? neurons_[n].scale(factor, noise) : neurons_[n].settle(noise);
+        neurons_[n].trace().clear();
+      });
+      if (near) return;
+      ++neurons_.counters.guard_rounds;
+    }
+  }
+
+ private:
+  /// How a response to playback becomes a drive: less `own` if the neuron hears itself, negated,
+  /// and `shift` bits shorter.
+  struct Answer {
+    int shift;
+    std::int32_t own;
+  };
+
+  static constexpr Answer overlaps{wide_fraction - overlap_fraction, 1 << wide_fraction};
+
+  /// Each neuron broadcasts a probe and a carrier, and responds with its row of `responders`.
+  void play(std::span<const Patch> probes, std::span<const Patch> carriers,
+            std::span<const Patch> responders, Answer answer) {
+    const auto react = [=, reports = reports_](int n, int first, std::int32_t* sums, int count,
+                                               std::int16_t* drives) {
+      if (n >= first && n < first + count) sums[n - first] -= answer.own;
+      Report report = first == 0 ? Report{} : reports[n];
+      for (int j = 0; j < count; ++j) {
+        const std::int32_t overlap = saturate16(round_shift(sums[j], answer.shift));
+        drives[j] = static_cast<std::int16_t>(-overlap);
+        report.squares += static_cast<std::uint32_t>(overlap * overlap);
+        report.sizes += magnitude(overlap);
+      }
+      reports[n] = report;
+    };
+    neurons_.on_buses([&](Bus& bus) {
+      bus.broadcast(probes, carriers, responders.front(), neurons_.playback_audience(), react);
+    });
+    neurons_.count_broadcasts(neurons_.size, rule_.inputs());
+  }
+
+  void step(int gradient_fraction) {
+    const Rprop rprop(rule_.settings, neurons_.counters.updates);
+    neurons_.each([&](int n, Bus& bus) {
+      Neuron<Policy>& neuron = neurons_[n];
+      neurons_.show(Stage::gradient, n, gradient_fraction, &Synapse::trace);
+      bus.saturations.weights +=
+          neuron.step(rprop, rule_.window_noise(Draw::step, n), weight_noise(n, 0));
+      neurons_.show(Stage::step, n, rule_.formats.step.fraction, &Synapse::step);
+      neurons_.show(Stage::moved, n, WeightFormat::fraction, &Synapse::weight);
+      neuron.set_carry_aside();
+      neuron.trace().clear();
+    });
+  }
+
+  void show_result(int n) const {
+    neurons_.show(Stage::settled, n, WeightFormat::fraction, &Synapse::weight);
+    neurons_.show(Stage::carry, n, trace_fraction(), &Synapse::trace);
+  }
+
+  template <class Value>
+  Value most(Value Report::*field) const {
+    Value greatest = 0;
+    for (int n = 0; n < neurons_.size; ++n) greatest = std::max(greatest, reports_[n].*field);
+    return greatest;
+  }
+
+  Random weight_noise(int n, int round) const {
+    return rule_.window_noise(Draw::weight, n).fork(round);
+  }
+
+  int trace_fraction() const { return rule_.settings.formats.trace.fraction; }
+
+  Population<Policy>& neurons_;
+  const Rule<Policy>& rule_;
+  Report* reports_;
+};
+
+}  // namespace qcortex::QCORTEX_KERNEL

@@ -1,0 +1,116 @@
+#include "qcortex/settings.hpp"
+
+#include <algorithm>
+
+#include "policy.hpp"
+
+namespace qcortex {
+namespace {
+
+/// The defaults were tuned at this many inputs, and scale from there.
+constexpr int tuned_inputs = 99;
+
+bool within(Format format, int most_bits, int least_fraction, int most_fraction) {
+  return format.bits >= 2 && format.bits <= most_bits && format.fraction >= least_fraction &&
+         format.fraction <= most_fraction && format.rounding <= Rounding::stochastic;
+}
+
+const char* find_fault(const Formats& f) {
+  if (!within(f.input, 16, 0, 8)) return "inputs: 2-16 bits, 0-8 of them fraction";
+  if (!within(f.response, 16, 0, 10)) return "responses: 2-16 bits, 0-10 of them fraction";
+  if (!within(f.drive, 16, -12, 14)) return "drives: 2-16 bits, -12 to 14 of them fraction";
+  if (!within(f.trace, 32, -8, f.input.fraction + f.drive.fraction)) {
+    return "traces: 2-32 bits, fraction from -8 to that of inputs plus drives";
+  }
+  if (!within(f.weight, 16, std::max(0, f.weight.bits - 2), 14)) {
+    return "weights: 2-16 bits, fraction from bits - 2 to 14";
+  }
+  if (!within(f.step, 16, 1, 14)) return "steps: 2-16 bits, 1-14 of them fraction";
+  return nullptr;
+}
+
+}  // namespace
+
+Formats preset_formats(Precision precision, Objective objective) {
+  const bool bytes = precision == Precision::q8;
+  const Format input = bytes ? Format{8, 4} : SampleFormat::format;
+  const Format drive = bytes ? definition(objective).drive_q8 : definition(objective).drive_q16;
+  return {.input = input,
+          .response = bytes ? Q8::response.format : Q16::response.format,
+          .drive = drive,
+          .trace = {32, static_cast<std::int8_t>(input.fraction + drive.fraction)},
+          .weight = Q16::weight.format,
+          .step = Q16::step.format,
+          .byte_weights = bytes};
+}
+
+Settings default_settings(int inputs, int neurons, Precision precision, Objective objective,
+                          Decorrelation decorrelation) {
+  const ObjectiveDefinition& goal = definition(objective);
+  const bool constrained = decorrelation == Decorrelation::constraint;
+  const bool quick = constrained && goal.bounded;
+  // sqrt(inputs / 99) with 8 fraction bits. Steps shrink by it, so that a move keeps its length.
+  const std::uint32_t size = root((std::uint64_t{1} << 16) * std::clamp(inputs, 1, max_inputs) /
+                                  tuned_inputs);
+  const auto step = [&](std::uint32_t at_tuned_size) {
+    return ratio(at_tuned_size * 256, 10'000 * size);
+  };
+  const std::uint32_t stretch = std::max<std::uint32_t>(size, 256);
+  const std::uint32_t window = quick ? 1000 : 4000;
+  return {.inputs = static_cast<std::uint16_t>(inputs),
+          .neurons = static_cast<std::uint16_t>(neurons),
+          .seed = 1,
+          .objective = objective,
+          .decorrelation = decorrelation,
+          .reversal = Reversal::move,
+          .adapt_polarity = quick,
+          .window = window * std::max(1, (inputs + tuned_inputs / 2) / tuned_inputs),
+          .anneal = (quick ? 240 : 400) * stretch / 256,
+          .growth = ratio(12, 10),
+          .shrink = ratio(1, 2),
+          .first_step = step(constrained ? 340 : 200),
+          .first_floor = step(constrained ? 340 : 200),
+          .last_floor = step(10),
+          .ceiling = step(400),
+          .carry = constrained ? ratio(7, 16) : 0,
+          .contrast_limit = quick ? ratio(8 * stretch, 256) : unlimited_contrast,
+          .lambda = goal.lambda,
+          .formats = preset_formats(precision, objective)};
+}
+
+const char* find_fault(const Settings& s) {
+  constexpr Constant one = ratio(1, 1);
+  if (s.inputs < 1 || s.inputs > max_inputs) return "inputs must number 1 to 1024";
+  if (s.neurons < 1 || s.neurons > max_neurons) return "neurons must number 1 to 2048";
+  if (static_cast<int>(s.objective) >= objective_count ||
+      s.decorrelation > Decorrelation::penalty || s.reversal > Reversal::undo) {
+    return "unknown rule";
+  }
+  const bool constrained = s.decorrelation == Decorrelation::constraint;
+  if (constrained && s.neurons > s.inputs) return "more neurons than inputs need the penalty";
+  if (!constrained && (s.carry != 0 || s.adapt_polarity)) {
+    return "the penalty has no carry or polarity";
+  }
+  if (s.window < 1 || s.window > max_window) return "a window holds 1 to 100000 patches";
+  if (s.growth < one || s.growth > 3 * one || s.shrink > one) {
+    return "growth must be 1 to 3, and shrink 0 to 1";
+  }
+  if (s.last_floor > s.first_floor || s.first_floor > s.ceiling || s.first_step > s.ceiling ||
+      s.ceiling > one / 2) {
+    return "steps need last floor <= first floor <= ceiling <= 0.5, and first step <= ceiling";
+  }
+  if (s.carry > one / 2) return "the carry is at most 0.5";
+  if (s.contrast_limit < one || s.contrast_limit > unlimited_contrast) {
+    return "the contrast limit must be 1 to 255";
+  }
+  if (s.lambda < ratio(1, 1000)) return "lambda is at least 0.001";
+  return find_fault(s.formats);
+}
+
+Constant step_floor(const Settings& s, std::uint64_t updates) {
+  if (updates >= s.anneal) return s.last_floor;
+  const std::uint64_t fall = s.first_floor - s.last_floor;
+  return s.last_floor + static_cast<Constant>(fall * (s.anneal - updates) / s.anneal);
+}
+
+}  // namespace qcortex

@@ -48,13 +48,13 @@ CheckpointStatus transfer_settings(Archive& archive, Settings& s) {
   if (!section.fields(found_magic, version) || found_magic != magic) return status(false);
   if (version > checkpoint_version) return CheckpointStatus::too_new;
   Formats& f = s.formats;
-  return status(section.fields(s.inputs, s.neurons, s.seed, s.objective, s.decorrelation,
-                               s.reversal) &&
-                section.flag(s.adapt_polarity) &&
-                section.fields(s.window, s.anneal, s.growth, s.shrink, s.first_step, s.first_floor,
-                               s.last_floor, s.ceiling, s.carry, s.contrast_limit, s.lambda,
-                               f.input, f.response, f.drive, f.trace, f.weight, f.step) &&
-                section.flag(f.byte_weights) && section.close() && find_fault(s) == nullptr);
+  return status(
+      section.fields(s.inputs, s.neurons, s.seed, s.objective, s.decorrelation, s.reversal) &&
+      section.flag(s.adapt_polarity) &&
+      section.fields(s.window, s.anneal, s.growth, s.shrink, s.first_step, s.first_floor,
+                     s.last_floor, s.ceiling, s.carry, s.contrast_limit, s.lambda, f.input,
+                     f.response, f.drive, f.trace, f.weight, f.step) &&
+      section.flag(f.byte_weights) && section.close() && find_fault(s) == nullptr);
 }
 
 bool transfer_state(Archive& archive, Learner& learner) {

@@ -34,7 +34,8 @@ Learner* create(const Settings& settings, std::span<std::byte> memory, Crew* cre
   if (memory.size() < needed) return nullptr;
   __builtin_memset(memory.data(), 0, needed);
   Arena arena(memory.data());
-  auto* layer = new (arena.take<Layer<Policy>>(1)) Layer<Policy>(settings, arena, shares, crew, observer);
+  auto* layer =
+      new (arena.take<Layer<Policy>>(1)) Layer<Policy>(settings, arena, shares, crew, observer);
   layer->build();
   return layer;
 }

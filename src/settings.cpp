@@ -50,8 +50,8 @@ Settings default_settings(int inputs, int neurons, Precision precision, Objectiv
   const bool constrained = decorrelation == Decorrelation::constraint;
   const bool quick = constrained && goal.bounded;
   // sqrt(inputs / 99) with 8 fraction bits. Steps shrink by it, so that a move keeps its length.
-  const std::uint32_t size = root((std::uint64_t{1} << 16) * std::clamp(inputs, 1, max_inputs) /
-                                  tuned_inputs);
+  const std::uint32_t size =
+      root((std::uint64_t{1} << 16) * std::clamp(inputs, 1, max_inputs) / tuned_inputs);
   const auto step = [&](std::uint32_t at_tuned_size) {
     return ratio(at_tuned_size * 256, 10'000 * size);
   };

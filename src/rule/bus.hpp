@@ -41,8 +41,8 @@ class alignas(alignment) Bus {
 
     template <class Operand>
     static Memory take(Arena& arena, int inputs) {
-      const std::size_t panel = std::max(Broadcast<Operand>::bytes(inputs),
-                                         Broadcast<std::int16_t>::bytes(inputs));
+      const std::size_t panel =
+          std::max(Broadcast<Operand>::bytes(inputs), Broadcast<std::int16_t>::bytes(inputs));
       return {arena.take<std::byte>(panel), arena.take<std::int32_t>(group * block),
               arena.take<std::byte>(sizeof(std::int16_t) * group * block)};
     }

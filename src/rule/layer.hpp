@@ -67,7 +67,7 @@ class Layer final : public Learner {
 
   void randomise() override {
     draw_weights(neurons_);
-    if (constrained()) update_.settle();
+    if (constrained()) update_.settle(true);
     neurons_.gather_saturations();
     neurons_.counters = {};
     neurons_.wake();
@@ -110,15 +110,14 @@ class Layer final : public Learner {
       if (squares_.active()) return squares_.hear(patches, position, peak);
     }
     const auto hear_on = [&](Bus& bus) {
-      bus.broadcast(patches, patches, neurons_.responding(),
-                    neurons_.patch_audience(position, rule_.table.peak, peak),
-                    [&](int n, int first, const std::int32_t* sums, int count, Operand* drives) {
-                      bus.saturations.responses +=
-                          neurons_[n].drive(sums, count, position + first, drives);
-                      rule_.show(Stage::drive, n, position + first, count,
-                                 rule_.settings.formats.drive.fraction,
-                                 [=](int p) { return drives[p]; });
-                    });
+      bus.broadcast(
+          patches, patches, neurons_.responding(),
+          neurons_.patch_audience(position, rule_.table.peak, peak),
+          [&](int n, int first, const std::int32_t* sums, int count, Operand* drives) {
+            bus.saturations.responses += neurons_[n].drive(sums, count, position + first, drives);
+            rule_.show(Stage::drive, n, position + first, count,
+                       rule_.settings.formats.drive.fraction, [=](int p) { return drives[p]; });
+          });
     };
     neurons_.on_buses(hear_on, worth_sharing(patches));
   }

@@ -4,7 +4,8 @@
 // is the length n of its weights, and CC_ij is u_i . u_j for their directions u. Only signs count,
 // so each neuron multiplies its gradient by n / (4 lambda), which leaves
 //
-//   n / (4 lambda) (sparseness gradient + 2 (1 - n) u_i)  -  sum_j CC_ij u_j  +  (sum_j CC_ij^2) u_i
+//   n / (4 lambda) (sparseness gradient + 2 (1 - n) u_i)  -  sum_j CC_ij u_j  +  (sum_j CC_ij^2)
+//   u_i
 //
 // The middle term is a playback. The other two are computed here.
 
@@ -38,7 +39,8 @@ inline void start_penalty(const Settings& settings, const std::int16_t* weights,
   const int up = 22 - settings.formats.trace.fraction;
   trace.fill([=, window = settings.window](int i, std::int32_t sum) {
     const std::int64_t mean = saturate((std::int64_t{sum} << up) / window, INT32_MAX);
-    const std::int64_t own = round_shift(mean * gain, 16) + round_shift((one - length) * direction[i], 5);
+    const std::int64_t own =
+        round_shift(mean * gain, 16) + round_shift((one - length) * direction[i], 5);
     return saturate(round_shift(saturate(own, INT32_MAX) * strength, 22 + 16 - penalty_fraction),
                     1 << 29);
   });

@@ -65,9 +65,7 @@ class Population {
   }
 
   /// The neurons as an audience of playback, whose products are exact.
-  auto playback_audience() const {
-    return Audience{rule.inputs(), Terms{}, trace_of(), no_noise};
-  }
+  auto playback_audience() const { return Audience{rule.inputs(), Terms{}, trace_of(), no_noise}; }
 
   /// The neurons as an audience of patches, from `position` in the window on.
   auto patch_audience(int position, std::int32_t drive_peak, std::int32_t input_peak) const {
@@ -77,7 +75,8 @@ class Population {
       if (rule.settings.formats.trace.rounding != Rounding::stochastic) return Random(0);
       return rule.window_noise(Draw::trace, n).fork(position + p);
     };
-    return Audience{rule.inputs(), Terms{drive_peak, input_peak, f.trace, shift}, trace_of(), noise};
+    return Audience{rule.inputs(), Terms{drive_peak, input_peak, f.trace, shift}, trace_of(),
+                    noise};
   }
 
   /// Calls `task(bus)` for each bus, on the crew's threads if `worth_sharing`.

@@ -22,7 +22,8 @@ class StepAndSign {
 
 /// A constant as a raw step. It is at least one unit, because a step of zero could never grow.
 inline std::int32_t raw_step(Constant value, Format format) {
-  const auto raw = round_shift(static_cast<std::int32_t>(value), constant_fraction - format.fraction);
+  const auto raw =
+      round_shift(static_cast<std::int32_t>(value), constant_fraction - format.fraction);
   return std::clamp<std::int32_t>(raw, 1, largest(format));
 }
 
@@ -46,7 +47,9 @@ class Rprop {
   std::int32_t adapt(StepAndSign& synapse, std::int32_t direction, Round round) const {
     const std::int32_t old = synapse.step();
     const std::int32_t agreement = direction * synapse.last_sign();
-    const std::int32_t scaled = round(old * (agreement > 0 ? growth_ : agreement < 0 ? shrink_ : one));
+    const std::int32_t scaled = round(old * (agreement > 0   ? growth_
+                                             : agreement < 0 ? shrink_
+                                                             : one));
     // Rounding alone would keep a step of a few units from ever growing.
     const std::int32_t least = agreement > 0 ? old + least_growth_ : 0;
     const std::int32_t step = std::min(std::max(std::max(scaled, least), floor_), ceiling_);

@@ -58,7 +58,8 @@ class Lateral {
 
   /// Under 2^32, since z is under 2^13.
   std::int64_t covariance(int other, std::uint32_t window) const {
-    return (std::int64_t{trace_.values()[other]} << (fraction - 2 * SquareFormat::fraction)) / window;
+    return (std::int64_t{trace_.values()[other]} << (fraction - 2 * SquareFormat::fraction)) /
+           window;
   }
 
   /// Why a lateral response cannot overflow: the magnitudes sum to 2^17 at most, and z < 2^13.
@@ -137,8 +138,8 @@ class Squares {
     const std::int32_t loudest = saturate<std::int32_t>(32 << fraction, INT16_MAX);
     for (int p = 0; p < count; ++p) {
       const std::int32_t a = saturate<std::int32_t>(responses[p], loudest);
-      squares[p] = static_cast<std::int16_t>(
-          rescale(a * a, 2 * fraction - SquareFormat::fraction) - (1 << SquareFormat::fraction));
+      squares[p] = static_cast<std::int16_t>(rescale(a * a, 2 * fraction - SquareFormat::fraction) -
+                                             (1 << SquareFormat::fraction));
     }
     for (int p = 0; p < count; ++p) by_patch_[p * size_ + n] = squares[p];
   }

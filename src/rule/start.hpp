@@ -32,7 +32,8 @@ void draw_weights(Population<Policy>& neurons) {
     neurons[n].set_weights(direction);
     neurons[n].trace().clear();
     const int basis_end = std::min((n / inputs + 1) * inputs, neurons.size);
-    for (int later = n + 1; later < basis_end; ++later) neurons[later].trace().project_out(direction);
+    for (int later = n + 1; later < basis_end; ++later)
+      neurons[later].trace().project_out(direction);
   }
 }
 

@@ -38,7 +38,7 @@ class Update {
     // g_i -= (w_i . g_j) w_j, which leaves the part of the gradient that keeps them orthonormal.
     play(neurons_.voices(), neurons_.weights(), neurons_.weights(), {WeightFormat::fraction, 0});
     step(fraction);
-    settle();
+    settle(neurons_.counters.updates + 1 >= rule_.settings.anneal);
     neurons_.each([&](int n, Bus&) {
       neurons_[n].take_up_carry(shift);
       show_result(n);
@@ -51,18 +51,17 @@ class Update {
       neurons_[n].voice_direction();
     });
     play(neurons_.voices(), neurons_.voices(), neurons_.voices(), overlaps);
-    neurons_.each([&](int n, Bus&) {
-      neurons_[n].finish_penalty(reports_[n].squares);
-    });
+    neurons_.each([&](int n, Bus&) { neurons_[n].finish_penalty(reports_[n].squares); });
     step(penalty_fraction);
     neurons_.each([&](int n, Bus&) { show_result(n); });
   }
 
-  /// Brings the weights back to orthonormal: w_i -= (w_i . w_j - [i = j]) w_j / 2. One round is
-  /// enough unless an update threw them far. The traces must be clear, and are left so.
-  void settle() {
-    // Overlaps 0.35 long, and a row of W W' that sums to 2.5: the rounds diverge from 3.
-    constexpr std::uint64_t far = 2867 * 2867;
+  /// Brings the weights back to orthonormal: w_i -= (w_i . w_j - [i = j]) w_j / 2. A round squares
+  /// the overlaps, so one is enough unless an update threw the weights far. A result that may be
+  /// `final` is held to more. The traces must be clear, and are left so.
+  void settle(bool final) {
+    const std::uint64_t far = final ? 512 * 512 : 3072 * 3072;  // overlaps 1/16 or 3/8 long
+    // A row of W W' that sums to 2.5: the rounds diverge from 3.
     constexpr std::uint32_t crowded = 5 << (overlap_fraction - 1);
     constexpr int most_rounds = 24;
     for (int round = 0; round < most_rounds; ++round) {

@@ -15,14 +15,15 @@ class Weights {
 
   const std::int16_t* values() const { return values_; }
 
-  /// Sets each weight to `exact(i, old)`, which has `wide_fraction` fraction bits and is within +-6.
-  /// Returns how many saturated.
+  /// Sets each weight to `exact(i, old)`, which has `wide_fraction` fraction bits and is within
+  /// +-6. Returns how many saturated.
   template <class AnyFormat, class Exact>
   int assign(AnyFormat format, Random noise, int length, Exact exact) {
     const int spare = WeightFormat::fraction - format.fraction;
     std::int16_t* values = values_;
-    int saturated = quantise(format, wide_fraction, noise, length, [=](int i) { return exact(i, values[i]); },
-                             [=](int i, std::int32_t raw) { values[i] = static_cast<std::int16_t>(raw << spare); });
+    int saturated = quantise(
+        format, wide_fraction, noise, length, [=](int i) { return exact(i, values[i]); },
+        [=](int i, std::int32_t raw) { values[i] = static_cast<std::int16_t>(raw << spare); });
     for (; too_long(length); ++saturated) {
       for (int i = 0; i < length; ++i) {
         values[i] = static_cast<std::int16_t>((values[i] >> spare) / 2 << spare);

@@ -1,0 +1,109 @@
+#include "host_tools/report/sheet.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <new>
+#include <stdexcept>
+#include <vector>
+
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wunused-function"
+#ifndef __clang_analyzer__
+#define STB_IMAGE_WRITE_STATIC
+#define STB_IMAGE_WRITE_IMPLEMENTATION
+#endif
+#define STBI_WRITE_NO_STDIO
+#include <stb_image_write.h>
+#pragma GCC diagnostic pop
+
+namespace qcortex::host {
+namespace {
+
+constexpr int least_width =
+    360;  // smaller pictures are magnified, so that viewers do not blur them
+
+/// A white picture made of square cells.
+class Canvas {
+ public:
+  Canvas(int columns, int rows, int channels)
+      : zoom_(std::max(1, least_width / std::max({columns, rows, 1}))),
+        width_(std::max(columns, 1) * zoom_),
+        height_(std::max(rows, 1) * zoom_),
+        channels_(channels),
+        pixels_(static_cast<std::size_t>(width_) * height_ * channels, 255) {}
+
+  void paint(int column, int row, int channel, double level) {
+    const auto byte = static_cast<std::uint8_t>(std::lround(level));
+    for (int y = row * zoom_; y < (row + 1) * zoom_; ++y) {
+      for (int x = column * zoom_; x < (column + 1) * zoom_; ++x) {
+        pixels_[(static_cast<std::size_t>(y) * width_ + x) * channels_ + channel] = byte;
+      }
+    }
+  }
+
+  Png png() const {
+    Png file;
+    const auto keep = [](void* bytes, void* data, int size) {
+      static_cast<std::string*>(bytes)->append(static_cast<const char*>(data), size);
+    };
+    if (stbi_write_png_to_func(keep, &file.bytes, width_, height_, channels_, pixels_.data(), 0) ==
+        0) {
+      throw std::bad_alloc();
+    }
+    return file;
+  }
+
+ private:
+  int zoom_;
+  int width_;
+  int height_;
+  int channels_;
+  std::vector<std::uint8_t> pixels_;
+};
+
+/// `value` over `peak`, or 0 where that has no meaning.
+double relative(double value, double peak) {
+  const double ratio = value / peak;
+  return std::isfinite(ratio) ? std::clamp(ratio, -1.0, 1.0) : 0;
+}
+
+}  // namespace
+
+Png field_sheet(const Matrix& fields, int side, int columns) {
+  if (fields.cols() != side * side) throw std::logic_error("a field needs side x side values");
+  const int count = static_cast<int>(fields.rows());
+  if (columns <= 0) columns = std::max(1, static_cast<int>(std::ceil(std::sqrt(count))));
+  const int gap = side < 20 ? 1 : 2;
+  const int pitch = side + gap;
+  Canvas canvas(columns * pitch - gap, (count + columns - 1) / columns * pitch - gap, 1);
+  for (int tile = 0; tile < count; ++tile) {
+    const double peak = fields.row(tile).cwiseAbs().maxCoeff();
+    for (int pixel = 0; pixel < side * side; ++pixel) {
+      canvas.paint(tile % columns * pitch + pixel % side, tile / columns * pitch + pixel / side, 0,
+                   128 + 127 * relative(fields(tile, pixel), peak));
+    }
+  }
+  return canvas.png();
+}
+
+Png heat_map(const Matrix& weights) {
+  constexpr std::array negative = {33, 102, 172};
+  constexpr std::array positive = {178, 24, 43};
+  constexpr int zero = 247;
+  Canvas canvas(static_cast<int>(weights.cols()), static_cast<int>(weights.rows()), 3);
+  for (int row = 0; row < weights.rows(); ++row) {
+    const double peak = weights.row(row).cwiseAbs().maxCoeff();
+    for (int column = 0; column < weights.cols(); ++column) {
+      const double weight = relative(weights(row, column), peak);
+      const auto& full = weight < 0 ? negative : positive;
+      for (int channel = 0; channel < 3; ++channel) {
+        canvas.paint(column, row, channel, zero + std::abs(weight) * (full[channel] - zero));
+      }
+    }
+  }
+  return canvas.png();
+}
+
+}  // namespace qcortex::host

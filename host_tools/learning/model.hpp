@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "host_tools/files/output_file.hpp"
+#include "host_tools/learning/design.hpp"
+#include "host_tools/support/matrix.hpp"
+#include "qcortex/learner.hpp"
+
+namespace qcortex::host {
+
+struct Whitening;
+
+/// A learner at one moment: what model.npz holds.
+struct Model {
+  Design design;
+  Matrix weights;  ///< neurons x inputs, the exact values
+  Matrix steps;
+  Counters counters{};
+  std::uint64_t saturated_inputs = 0;
+  /// The whole state: a checkpoint of the core, or the reference's own bytes.
+  std::string state;
+  std::shared_ptr<const Whitening> whitening;  ///< null if unknown
+
+  /// Neurons x raw inputs. They need the whitening.
+  Matrix filters() const;
+  Matrix basis() const;
+};
+
+void save_model(const Model& model, const std::string& path, Sync sync = Sync::no);
+
+/// Refuses a damaged file, or one from a newer release, naming the cause.
+Model load_model(const std::string& path);
+
+}  // namespace qcortex::host

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "host_tools/learning/trainer.hpp"
+#include "host_tools/stream/feed.hpp"
+
+namespace qcortex::host {
+
+/// Moves patches from a feed to a trainer, a stretch at a time.
+class Presenter {
+ public:
+  Presenter(Feed& feed, Trainer& trainer) : feed_(feed), trainer_(trainer) {}
+
+  /// Presents the next `patches`, and returns how many: fewer only when the stream ends.
+  std::uint64_t present(std::uint64_t patches);
+
+ private:
+  Feed& feed_;
+  Trainer& trainer_;
+  std::span<const std::uint32_t> waiting_;
+};
+
+}  // namespace qcortex::host

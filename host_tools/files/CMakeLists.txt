@@ -1,0 +1,4 @@
+# Static, because every shared library adds to the start-up time of `learn`.
+find_library(QCORTEX_MINIZIP NAMES libminizip.a minizip REQUIRED)
+find_library(QCORTEX_ZLIB NAMES libz.a z REQUIRED)
+qcortex_host_library(qcortex_support ${QCORTEX_MINIZIP} ${QCORTEX_ZLIB})

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace qcortex::host {
+
+/// The memory of `values`, for writing.
+template <class Value>
+std::string_view bytes_of(std::span<Value> values) {
+  return {reinterpret_cast<const char*>(values.data()), values.size_bytes()};
+}
+
+/// Whether a commit waits for the disk, so that the file also survives a power cut.
+enum class Sync : bool { no, yes };
+
+/// A file that appears under its name whole, on `commit`, or not at all. A symbolic link is
+/// followed. A device or FIFO, which cannot be replaced, is written directly.
+class OutputFile {
+ public:
+  explicit OutputFile(std::string path);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  const std::string& path() const { return path_; }
+  /// Unbuffered: pass large pieces.
+  void write(std::string_view bytes);
+  /// Replaces the first bytes, once a header's contents are known. Fails on a pipe.
+  void rewrite_start(std::string_view bytes);
+  void commit(Sync sync = Sync::no);
+
+ private:
+  void check(bool succeeded) const;
+
+  std::string path_;
+  std::string target_;     ///< the file to replace; empty when writing directly
+  std::string temporary_;  ///< empty while the new file has no name
+  int descriptor_ = -1;
+};
+
+void write_file(const std::string& path, std::string_view bytes, Sync sync = Sync::no);
+
+/// Refuses, before any work is done, an output that cannot be written or is one of `inputs`.
+void check_output(const std::string& path, const std::vector<std::string>& inputs = {});
+
+/// Makes the folder `path` and its parents, unless they exist.
+void make_output_folder(const std::string& path);
+
+}  // namespace qcortex::host

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "host_tools/support/matrix.hpp"
+
+namespace qcortex::host {
+
+struct Image {
+  std::string name;  ///< the file, and the frame's number if it has several
+  /// Grey and finite; height x width. Integer samples are scaled so that full scale is 1.
+  Rows pixels;
+};
+
+/// One pass over the images of one file.
+class ImageReader {
+ public:
+  virtual ~ImageReader() = default;
+
+  /// Nothing at the end.
+  virtual std::optional<Image> next() = 0;
+};
+
+/// A still, a multi-page TIFF, a stack or a video. It holds no pixels and no open file.
+/// Any number of readers, of one file or of several, may run at once on different threads.
+class ImageFile {
+ public:
+  virtual ~ImageFile() = default;
+
+  virtual const std::string& name() const = 0;
+  /// How many images it holds, without decoding them. For a video this is an estimate, the same
+  /// on every call: read until `next` gives nothing.
+  virtual std::uint64_t count() const = 0;
+  /// Starts at image `first`. That is cheap, except in a video.
+  virtual std::unique_ptr<ImageReader> read(std::uint64_t first = 0) const = 0;
+};
+
+/// Image files in a fixed order. Copies share the files.
+using ImageSource = std::vector<std::shared_ptr<const ImageFile>>;
+
+/// A PNG file in memory. `bytes` must outlive the result.
+std::shared_ptr<const ImageFile> png_in_memory(std::string name, std::string_view bytes);
+
+/// The photographs of data/photographs, which are part of the program.
+ImageSource built_in_photographs();
+/// Their authors and licences: the text of data/photographs/CREDITS.md.
+std::string_view built_in_credits();
+
+}  // namespace qcortex::host

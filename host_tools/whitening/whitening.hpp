@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "host_tools/support/matrix.hpp"
+
+namespace qcortex::host {
+
+class Npz;
+
+/// The map from raw samples to white ones: white = whitening (raw - mean).
+struct Whitening {
+  Vector mean;
+  Matrix whitening;    ///< kept x raw, with the window folded in
+  Matrix dewhitening;  ///< raw x kept: raw is about mean + dewhitening white
+  Vector eigenvalues;  ///< of all raw components, largest first
+  int dropped = 0;     ///< leading components that were left out
+
+  int side = 0;               ///< of a patch; 0 for signals
+  double window = 0;          ///< the Gaussian's standard deviation in pixels; 0 for none
+  bool log = false;           ///< whether images are read as log intensity
+  std::string columns = {};   ///< the value of --columns
+  std::uint64_t samples = 0;  ///< how many it was estimated from
+  std::uint32_t seed = 0;
+
+  int raw() const { return static_cast<int>(whitening.cols()); }
+  int kept() const { return static_cast<int>(whitening.rows()); }
+  /// The kept components' share of the variance that remains after the dropped ones.
+  double variance_kept() const;
+
+  /// Neurons x raw: a response is a filter times the raw sample less the mean.
+  Matrix filters(const Matrix& weights) const;
+  /// Neurons x raw: what each response stands for. Responses times the basis come as close to the
+  /// sample as they can, whether or not the weights are orthonormal or square.
+  Matrix basis(const Matrix& weights) const;
+};
+
+/// A model holds its whitening under keys with this prefix.
+inline constexpr const char* model_whitening_prefix = "pca_";
+
+void put_whitening(Npz& archive, const Whitening& whitening, const std::string& prefix = "");
+bool has_whitening(const Npz& archive, const std::string& prefix = "");
+/// Refuses arrays that do not fit together.
+Whitening get_whitening(const Npz& archive, const std::string& prefix = "");
+
+void save_whitening(const Whitening& whitening, const std::string& path);
+/// From a whitening file, or from a model that holds one.
+Whitening load_whitening(const std::string& path);
+
+}  // namespace qcortex::host

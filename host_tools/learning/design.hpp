@@ -35,6 +35,25 @@ inline constexpr std::array<std::string_view, 3> rounding_names{"nearest", "trun
 inline constexpr std::array<std::string_view, 2> decorrelation_names{"constraint", "penalty"};
 inline constexpr std::array<std::string_view, 3> reversal_names{"move", "rest", "undo"};
 
+/// A real-valued setting, and the option that sets it.
+struct RuleConstant {
+  const char* name;
+  Constant Settings::*value;
+  const char* help;
+};
+
+inline constexpr std::array<RuleConstant, 9> rule_constants{{
+    {"growth", &Settings::growth, "factor on a step whose sign repeats"},
+    {"shrink", &Settings::shrink, "factor on a step whose sign changes"},
+    {"first-step", &Settings::first_step, "every step at the start"},
+    {"first-floor", &Settings::first_floor, "least step at the start"},
+    {"last-floor", &Settings::last_floor, "least step once the floor has fallen"},
+    {"ceiling", &Settings::ceiling, "greatest step"},
+    {"carry", &Settings::carry, "share of what a sign leaves out that stays in the trace"},
+    {"contrast-limit", &Settings::contrast_limit, "longer patches are scaled down to this length"},
+    {"lambda", &Settings::lambda, "strength of the penalty"},
+}};
+
 /// A constant of the rule as a number, and back.
 double real(Constant constant);
 Constant constant(double value);

@@ -7,13 +7,11 @@
 #include <string>
 #include <string_view>
 
+#include "host_tools/learning/samples.hpp"
 #include "host_tools/learning/trainer.hpp"
 #include "qcortex/engine.hpp"
 
 namespace qcortex::host {
-
-/// Rounds white values to SampleFormat, ready for `Learner::admit`. Large ones saturate.
-void to_samples(std::span<const float> values, std::int16_t* samples);
 
 /// A learner of the core, with its memory and threads. With an observer, the general engine runs.
 class HostLearner {
@@ -28,6 +26,10 @@ class HostLearner {
 
   Learner* operator->() const { return learner_; }
   Learner& operator*() const { return *learner_; }
+
+  /// Turns white `rows` into as many patches, end to end, on the learner's threads. `saturated`
+  /// gets each row's count of values that did not fit.
+  void admit(RowsView rows, Use use, std::int16_t* patches, std::uint16_t* saturated) const;
 
   std::string checkpoint() const;
   /// The present state, with no whitening and no count of saturated inputs.

@@ -13,6 +13,13 @@ namespace qcortex::host {
 
 struct Whitening;
 
+/// Where a run stood in its input, so that it can go on.
+struct Bookmark {
+  std::string stream;       ///< the feed's identity; empty for a pipe
+  std::uint64_t start = 0;  ///< how many patches had been learned before this stream
+  std::uint64_t goal = 0;   ///< how many the run was to end with; 0 if it had no end
+};
+
 /// A learner at one moment: what model.npz holds.
 struct Model {
   Design design;
@@ -22,7 +29,8 @@ struct Model {
   std::uint64_t saturated_inputs = 0;
   /// The whole state: a checkpoint of the core, or the reference's own bytes.
   std::string state;
-  std::shared_ptr<const Whitening> whitening;  ///< null if unknown
+  std::shared_ptr<const Whitening> whitening = {};  ///< null if unknown
+  Bookmark bookmark = {};
 
   /// Neurons x raw inputs. They need the whitening.
   Matrix filters() const;

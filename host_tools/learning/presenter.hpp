@@ -15,6 +15,8 @@ class Presenter {
 
   /// Presents the next `patches`, and returns how many: fewer only when the stream ends.
   std::uint64_t present(std::uint64_t patches);
+  /// The same, but it stops at the end of a lap, so a slow pipe holds it up only once.
+  std::uint64_t present_some(std::uint64_t most);
 
  private:
   Feed& feed_;

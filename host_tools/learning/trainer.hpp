@@ -4,6 +4,7 @@
 #include <memory>
 #include <nlohmann/json_fwd.hpp>
 #include <span>
+#include <string_view>
 
 #include "host_tools/learning/model.hpp"
 #include "host_tools/support/matrix.hpp"
@@ -34,6 +35,9 @@ struct Machine {
 
 /// The state before the first patch: seeded random weights, or `weights` if given.
 Model starting_model(const Design& design, const Matrix* weights = nullptr);
+
+/// The model that `state` holds. Refuses a damaged one.
+Model model_from_state(std::string_view state, bool floating);
 
 /// Goes on from `start`, in the core or in the reference as its design says.
 std::unique_ptr<Trainer> make_trainer(const Model& start, const Machine& machine = {});

@@ -1,0 +1,53 @@
+#include "host_tools/learning/design.hpp"
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+namespace qcortex::host {
+
+double real(Constant constant) { return std::ldexp(constant, -constant_fraction); }
+
+Constant constant(double value) {
+  return static_cast<Constant>(std::llround(std::ldexp(value, constant_fraction)));
+}
+
+std::string precision_name(const Design& design) {
+  const auto is = [&](Precision precision) {
+    return design.settings.formats == preset_formats(precision, design.settings.objective);
+  };
+  if (design.floating) return "float";
+  if (is(Precision::q16)) return "q16";
+  return is(Precision::q8) ? "q8" : "custom";
+}
+
+nlohmann::ordered_json describe(const Design& design) {
+  const Settings& s = design.settings;
+  nlohmann::ordered_json all{
+      {"precision", precision_name(design)},
+      {"inputs", s.inputs},
+      {"neurons", s.neurons},
+      {"seed", s.seed},
+      {"objective", definition(s.objective).name},
+      {"decorrelation", decorrelation_names.at(static_cast<std::size_t>(s.decorrelation))},
+      {"reversal", reversal_names.at(static_cast<std::size_t>(s.reversal))},
+      {"polarity", s.adapt_polarity ? "adapt" : "sparse"},
+      {"window", s.window},
+      {"anneal", s.anneal}};
+  for (const RuleConstant& each : rule_constants) all[each.name] = real(s.*each.value);
+  if (design.floating) return all;
+  for (const Signal& signal : signals) {
+    const Format format = s.formats.*signal.format;
+    all["formats"][std::string(signal.name)] = {
+        {"bits", format.bits},
+        {"fraction", format.fraction},
+        {"rounding", rounding_names.at(static_cast<std::size_t>(format.rounding))}};
+  }
+  all["formats"]["byte_weights"] = s.formats.byte_weights;
+  return all;
+}
+
+std::uint64_t patches_to_finish(const Settings& settings) {
+  return std::uint64_t{settings.window} * std::max<std::uint32_t>(settings.anneal, 1);
+}
+
+}  // namespace qcortex::host

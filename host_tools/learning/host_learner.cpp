@@ -1,0 +1,98 @@
+#include "host_tools/learning/host_learner.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "host_tools/learning/state_bytes.hpp"
+#include "host_tools/learning/thread_crew.hpp"
+#include "host_tools/support/error.hpp"
+#include "host_tools/support/large_buffer.hpp"
+
+namespace qcortex::host {
+namespace {
+
+/// With less work than this for each thread, handing it over costs more than it saves.
+int useful_threads(const Settings& settings, int threads) {
+  constexpr int least_synapses = 1500;
+  constexpr int least_neurons = 16;
+  return std::clamp(std::min(settings.neurons * settings.inputs / least_synapses,
+                             settings.neurons / least_neurons),
+                    1, threads);
+}
+
+}  // namespace
+
+struct HostLearner::Resources {
+  explicit Resources(int threads) : crew(threads) {}
+
+  ThreadCrew crew;
+  LargeBuffer<std::byte> memory;
+};
+
+HostLearner::HostLearner(const Settings& settings, const Machine& machine, Observer* observer) {
+  create(settings, machine, observer);
+  learner_->randomise();
+}
+
+HostLearner::HostLearner(std::string_view checkpoint, const Machine& machine, Observer* observer) {
+  MemoryReader reader(checkpoint.data(), checkpoint.size());
+  create(read_settings(reader), machine, observer);
+  require_loaded(load_state(reader, *learner_));
+}
+
+HostLearner::~HostLearner() = default;
+
+void HostLearner::create(const Settings& settings, const Machine& machine, Observer* observer) {
+  if (const char* fault = find_fault(settings)) fail("these settings cannot run: {}", fault);
+  const Engine engine =
+      observer != nullptr ? general_engine(machine.kernel) : engine_for(settings, machine.kernel);
+  resources_ = std::make_unique<Resources>(useful_threads(settings, machine.threads));
+  ThreadCrew& crew = resources_->crew;
+  const std::size_t bytes = engine.memory(settings, crew.shares());
+  learner_ = engine.create(settings, {resources_->memory.reserve(bytes), bytes},
+                           crew.shares() > 1 ? &crew : nullptr, observer);
+}
+
+void HostLearner::admit(RowsView rows, Use use, std::int16_t* patches,
+                        std::uint16_t* saturated) const {
+  ThreadCrew& crew = resources_->crew;
+  auto admit_share = [&](int share) {
+    constexpr Eigen::Index rows_in_cache = 16;
+    const Eigen::Index inputs = rows.cols();
+    const Eigen::Index end = rows.rows() * (share + 1) / crew.shares();
+    for (Eigen::Index row = rows.rows() * share / crew.shares(); row < end;) {
+      const Eigen::Index stop = std::min(end, row + rows_in_cache);
+      to_samples({rows.data() + row * inputs, rows.data() + stop * inputs}, patches + row * inputs);
+      for (; row < stop; ++row) saturated[row] = learner_->admit(patches + row * inputs, use);
+    }
+  };
+  crew.run([](void* task, int share) { (*static_cast<decltype(admit_share)*>(task))(share); },
+           &admit_share);
+}
+
+std::string HostLearner::checkpoint() const {
+  StringWriter writer;
+  save_checkpoint(*learner_, writer);
+  return std::move(writer.bytes);
+}
+
+Model HostLearner::model() const {
+  const Settings& settings = learner_->settings();
+  Model model{.design = {settings},
+              .weights = Matrix(settings.neurons, settings.inputs),
+              .steps = Matrix(settings.neurons, settings.inputs),
+              .counters = learner_->counters(),
+              .state = checkpoint()};
+  for (int n = 0; n < settings.neurons; ++n) {
+    for (int i = 0; i < settings.inputs; ++i) {
+      const Synapse synapse = learner_->synapse(n, i);
+      model.weights(n, i) = synapse.weight;
+      model.steps(n, i) = synapse.step;
+    }
+  }
+  model.weights *= std::ldexp(1, -WeightFormat::fraction);
+  model.steps *= std::ldexp(1, -settings.formats.step.fraction);
+  return model;
+}
+
+}  // namespace qcortex::host

@@ -1,0 +1,28 @@
+#include "host_tools/learning/presenter.hpp"
+
+#include <algorithm>
+
+namespace qcortex::host {
+
+std::uint64_t Presenter::present(std::uint64_t patches) {
+  std::uint64_t done = 0;
+  for (std::uint64_t more = 1; more > 0 && done < patches; done += more) {
+    more = present_some(patches - done);
+  }
+  return done;
+}
+
+std::uint64_t Presenter::present_some(std::uint64_t most) {
+  if (waiting_.empty()) {
+    const Lap lap = feed_.next();
+    if (lap.order.empty()) return 0;
+    if (lap.fresh) trainer_.load(lap.rows);
+    waiting_ = lap.order;
+  }
+  const auto part = waiting_.first(std::min<std::uint64_t>(most, waiting_.size()));
+  waiting_ = waiting_.subspan(part.size());
+  trainer_.present(part);
+  return part.size();
+}
+
+}  // namespace qcortex::host

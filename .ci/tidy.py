@@ -1,0 +1,91 @@
+#!/usr/bin/env python3
+"""Run clang-tidy on the named C and C++ sources, or on all of them.
+
+Each is read with the flags of a build that compiles it: the host's if there is one, or else a cross
+build's. The rule is read once for each kernel.
+"""
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+BUILDS = ROOT / "build" / "tidy"
+
+
+def output(*command: str | Path) -> str:
+    return subprocess.check_output(command, cwd=ROOT, stdin=subprocess.DEVNULL, text=True)
+
+
+def compile_commands(name: str, *options: str) -> list[dict[str, str]]:
+    output("cmake", "-B", BUILDS / name, "-G", "Ninja", "--log-level=ERROR", *options)
+    return json.loads((BUILDS / name / "compile_commands.json").read_text())
+
+
+def all_compile_commands() -> list[dict[str, str]]:
+    entries = compile_commands(
+        "host", "-DQCORTEX_TESTS=ON", "-DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON"
+    )
+    presets = json.loads((ROOT / "CMakePresets.json").read_text())["buildPresets"]
+    for name in (preset["configurePreset"] for preset in presets):
+        entries += compile_commands(name, "--preset", name, "-DQCORTEX_FIRMWARE=ON")
+    return entries
+
+
+@cache
+def library_headers(compiler: str) -> list[str]:
+    """Where a cross compiler finds its libraries. Clang has its own headers of intrinsics."""
+    report = subprocess.run(
+        [compiler, "-xc++", "-E", "-Wp,-v", os.devnull], capture_output=True, text=True, check=True
+    )
+    own = Path(output(compiler, "-print-file-name=include").strip()).resolve().parent
+    folders = [Path(line[1:]).resolve() for line in report.stderr.splitlines() if line[:2] == " /"]
+    return [f"-isystem{folder}" for folder in folders if own not in folder.parents]
+
+
+def clang_flags(entry: dict[str, str]) -> list[str]:
+    compiler, *words = shlex.split(entry["command"])
+    gcc_only = ("-fvect-cost-model", "-fno-tree-", "-fcallgraph-info", "-fstack-usage")
+    flags = [word for word in words[: words.index("-o")] if not word.startswith(gcc_only)]
+    if "-" in Path(compiler).name:
+        flags += ["--target=" + output(compiler, "-dumpmachine").strip()]
+        flags += library_headers(compiler)
+    return flags
+
+
+def passes(source: Path, flags: list[str]) -> bool:
+    done = subprocess.run(
+        ["clang-tidy", "--quiet", source, "--", *flags, "-w"], capture_output=True, text=True
+    )
+    if done.returncode != 0:
+        print(f"{source}:\n{done.stdout}{done.stderr}", flush=True)
+    return done.returncode == 0
+
+
+def main(names: list[str]) -> int:
+    names = names or output("git", "ls-files", "*.c", "*.cpp").splitlines()
+    sources = {ROOT / name for name in names}
+    entries: dict[tuple[Path, str], dict[str, str]] = {}
+    for entry in all_compile_commands():
+        kernel = entry["command"].partition("-DQCORTEX_KERNEL=")[2].partition(" ")[0]
+        entries.setdefault((Path(entry["file"]).resolve(), kernel), entry)
+    jobs = [(file, clang_flags(entry)) for (file, _), entry in entries.items() if file in sources]
+
+    # Programs with builds of their own, such as the examples, see the headers as users do.
+    for source in sources - {file for file, _ in jobs}:
+        standard = "-std=c99" if source.suffix == ".c" else "-std=c++20"
+        jobs.append((source, [standard, f"-I{ROOT}", f"-I{ROOT}/include"]))
+
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        failures = sum(not passed for passed in pool.map(lambda job: passes(*job), jobs))
+    print(f"clang-tidy: {len(jobs)} translation units, {failures} with findings")
+    return failures > 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,45 @@
+# What `cmake --install` and the Debian package hold.
+include(CMakePackageConfigHelpers)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/qcortex)
+install(TARGETS qcortex_core EXPORT qcortex)
+install(DIRECTORY include/qcortex TYPE INCLUDE)
+install(EXPORT qcortex NAMESPACE qcortex:: FILE qcortexConfig.cmake DESTINATION ${package_folder})
+write_basic_package_version_file(qcortexConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/qcortexConfigVersion.cmake DESTINATION ${package_folder})
+install(FILES LICENSE TYPE DOC RENAME copyright)
+
+if(NOT QCORTEX_HOST_TOOLS)
+  return()
+endif()
+
+# The program looks for its own files from where it stands, so these three places are fixed.
+install(TARGETS qcortex DESTINATION bin)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/firmware DESTINATION share/qcortex OPTIONAL)
+
+install(DIRECTORY data/photographs DESTINATION share/qcortex)
+install(FILES README.md CHANGELOG.md data/photographs/CREDITS.md TYPE DOC OPTIONAL)
+install(DIRECTORY docs examples TYPE DOC OPTIONAL)
+
+# Installs, as `name`, what the program prints for `option`.
+function(install_printed option name destination)
+  set(file ${PROJECT_BINARY_DIR}/printed${option})
+  install(CODE "execute_process(COMMAND [[$<TARGET_FILE:qcortex>]] ${option}
+                                OUTPUT_FILE [[${file}]] COMMAND_ERROR_IS_FATAL ANY)")
+  install(FILES ${file} RENAME ${name} DESTINATION ${destination})
+endfunction()
+install_printed(--manual qcortex.1 ${CMAKE_INSTALL_MANDIR}/man1)
+install_printed(--completion qcortex ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "The qcortex authors")
+set(CPACK_PACKAGE_DESCRIPTION "The qcortex program, images for emulated Cortex-M boards, and the
+learning core as a static library with its headers and CMake package.")
+set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
+    OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "qemu-system-arm, ffmpeg")
+include(CPack)

@@ -1,5 +1,6 @@
 // Succeeds if each neuron finds one of the sparse inputs. The same source runs on bare metal.
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <qcortex/engine.hpp>
@@ -12,7 +13,7 @@
 namespace {
 
 constexpr int inputs = 4;
-std::byte memory[1 << 16];
+std::array<std::byte, 1 << 16> memory;
 
 bool learns() {
   const qcortex::Settings settings = qcortex::default_settings(inputs, inputs);

@@ -1,3 +1,12 @@
 # The kernels for machines with an operating system, chosen among at run time.
 set(vectorise $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
+  qcortex_kernel(avx512 ${vectorise} -march=x86-64-v4 -mavx512vnni -mprefer-vector-width=512)
+  qcortex_kernel(avx2 ${vectorise} -march=x86-64-v3)
+elseif(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64")
+  qcortex_kernel(neon_dot ${vectorise} -march=armv8.2-a+dotprod)
+  qcortex_kernel(neon ${vectorise})
+elseif(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND CMAKE_SYSTEM_PROCESSOR MATCHES "^arm(v[78].*)?$")
+  qcortex_kernel(neon ${vectorise} -march=armv7-a -mfpu=neon)
+endif()
 qcortex_kernel(portable ${vectorise})

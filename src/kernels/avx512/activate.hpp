@@ -1,0 +1,81 @@
+#pragma once
+
+#include <immintrin.h>
+
+#include <bit>
+#include <cstdint>
+
+#include "kernels/lookup.hpp"
+#include "kernels/wide/vectors.hpp"
+
+namespace qcortex::QCORTEX_KERNEL {
+
+/// The start of the positive half of a drive table, in registers.
+template <class Operand>
+class NearDrives {
+ public:
+  using Shorts = Vector<std::int16_t, 32>;
+  static constexpr int entries = sizeof(Operand) == 1 ? 128 : 256;
+
+  explicit NearDrives(const Operand* centre) {
+#pragma GCC unroll 8
+    for (int i = 0; i < registers; ++i)
+      parts_[i] = load<__m512i>(centre + i * (64 / sizeof(Operand)));
+  }
+
+  [[gnu::always_inline]] Shorts at(Shorts index) const {
+    if constexpr (sizeof(Operand) == 1) {
+      return pick(0, index >> 1) << (~index << 3 & 8) >> 8;
+    } else {
+      const auto odd_quarter = (index & 64) != 0;
+      return (index & 128) != 0 ? (odd_quarter ? pick(6, index) : pick(4, index))
+                                : (odd_quarter ? pick(2, index) : pick(0, index));
+    }
+  }
+
+ private:
+  static constexpr int registers = entries * sizeof(Operand) / 64;
+
+  [[gnu::always_inline]] Shorts pick(int part, Shorts index) const {
+    return Shorts(_mm512_permutex2var_epi16(parts_[part], __m512i(index), parts_[part + 1]));
+  }
+
+  __m512i parts_[registers];
+};
+
+/// `look_up` on 32 sums at a time. The rare response beyond the registers is looked up alone.
+template <class Response, class Operand>
+int activate(Response format, int fraction, Random noise, const std::int32_t* sums, int count,
+             const DriveTable<Operand>& table, Operand* drives) {
+  using Near = NearDrives<Operand>;
+  using Shorts = typename Near::Shorts;
+  if (!table.odd || format.rounding == Rounding::stochastic ||
+      largest(format) < Near::entries - 1) {
+    return look_up(format, fraction, noise, sums, count, table, drives);
+  }
+  const int shift = fraction - format.fraction;
+  const std::int32_t half = format.rounding == Rounding::nearest ? 1 << shift >> 1 : 0;
+  const auto rounded = [=](int p) {
+    return __m512i((load<Vector<std::int32_t, 16>>(sums + p) + half) >> shift);
+  };
+  const Near near(table.centre);
+  int saturated = 0;
+  for (int first = 0; first < count; first += 32) {
+    const auto packed =
+        Vector<std::int64_t, 8>(_mm512_packs_epi32(rounded(first), rounded(first + 16)));
+    const auto response = __m512i(__builtin_shufflevector(packed, packed, 0, 2, 4, 6, 1, 3, 5, 7));
+    const __m512i size = _mm512_abs_epi16(response);
+    const auto positive = __m512i(near.at(Shorts(size)));
+    const __m512i drive =
+        _mm512_mask_sub_epi16(positive, _mm512_movepi16_mask(response), __m512i{}, positive);
+    store(drives + first, __builtin_convertvector(Shorts(drive), Vector<Operand, 32>));
+    std::uint32_t far = _mm512_cmpge_epu16_mask(size, _mm512_set1_epi16(Near::entries));
+    for (; far != 0; far &= far - 1) {
+      const int p = first + std::countr_zero(far);
+      if (p < count) saturated += look_up(format, fraction, noise, sums + p, 1, table, drives + p);
+    }
+  }
+  return saturated;
+}
+
+}  // namespace qcortex::QCORTEX_KERNEL

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <immintrin.h>
+
+#include <cstdint>
+
+namespace qcortex::QCORTEX_KERNEL {
+
+inline constexpr int width = 16;
+inline constexpr int block = 128;
+inline constexpr int group = 6;
+inline constexpr int tile_vectors = 4;
+
+template <class Operand>
+struct Multiplier {
+  using Cell = Operand;
+  using Cells = __m512i;
+  using Sums = __m512i;
+  static constexpr int depth = 4 / sizeof(Cell);
+  static constexpr int bias = sizeof(Cell) == 1 ? 128 : 0;
+
+  // In assembly, because GCC 12 copies the sums around the intrinsics.
+  [[gnu::always_inline]] static Sums add(Sums sums, Cells neuron, Cells panel) {
+    if constexpr (sizeof(Cell) == 1) {
+      asm("vpdpbusd %2, %1, %0" : "+v"(sums) : "v"(neuron), "v"(panel));
+    } else {
+      asm("vpdpwssd %2, %1, %0" : "+v"(sums) : "v"(neuron), "v"(panel));
+    }
+    return sums;
+  }
+};
+
+/// The first `bytes` of a vector, at least one and at most all, and zeros for the rest.
+template <class Values>
+[[gnu::always_inline]] inline Values load_part(const void* from, int bytes) {
+  const std::uint64_t mask = ~std::uint64_t{0} >> (64 - bytes);
+  if constexpr (sizeof(Values) == 64) {
+    return Values(_mm512_maskz_loadu_epi8(mask, from));
+  } else {
+    return Values(_mm256_maskz_loadu_epi8(static_cast<__mmask32>(mask), from));
+  }
+}
+
+/// Zero-extends 16-bit elements, and leaves bytes as they are.
+template <class Wide, class Narrow>
+[[gnu::always_inline]] inline Wide widen(Narrow values) {
+  if constexpr (sizeof(Wide) == sizeof(Narrow)) {
+    return values;
+  } else {
+    return Wide(_mm512_maskz_cvtepu16_epi32(0xffff, __m256i(values)));
+  }
+}
+
+}  // namespace qcortex::QCORTEX_KERNEL
+
+#include "kernels/avx512/activate.hpp"
+#include "kernels/wide/broadcast.hpp"

@@ -1,0 +1,57 @@
+#pragma once
+
+// Also the kernel `neon_dot`, when it is compiled with the dot-product extension.
+
+#include <arm_neon.h>
+
+#include <cstdint>
+
+namespace qcortex::QCORTEX_KERNEL {
+
+inline constexpr int width = 4;
+inline constexpr int block = 48;
+#ifdef __aarch64__
+inline constexpr int group = 6;
+#else
+inline constexpr int group = 3;  // half the registers
+#endif
+inline constexpr int tile_vectors = 4;
+
+template <class Operand>
+struct Multiplier {
+  using Cell = std::int16_t;
+  using Cells = int16x4_t;
+  using Sums = int32x4_t;
+  static constexpr int depth = 1;
+  static constexpr int bias = 0;
+
+  [[gnu::always_inline]] static Sums add(Sums sums, Cells neuron, Cells panel) {
+    return vmlal_s16(sums, neuron, panel);
+  }
+};
+
+#ifdef __ARM_FEATURE_DOTPROD
+template <>
+struct Multiplier<std::int8_t> {
+  using Cell = std::int8_t;
+  using Cells = int8x16_t;
+  using Sums = int32x4_t;
+  static constexpr int depth = 4;
+  static constexpr int bias = 0;
+
+  [[gnu::always_inline]] static Sums add(Sums sums, Cells neuron, Cells panel) {
+    return vdotq_s32(sums, neuron, panel);
+  }
+};
+#endif
+
+template <class Wide, class Narrow>
+[[gnu::always_inline]] inline Wide widen(Narrow values) {
+  return __builtin_convertvector(values, Wide);
+}
+
+}  // namespace qcortex::QCORTEX_KERNEL
+
+#include "kernels/wide/unmasked.hpp"
+
+#include "kernels/wide/broadcast.hpp"

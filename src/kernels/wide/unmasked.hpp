@@ -1,0 +1,42 @@
+#pragma once
+
+// For instruction sets with neither masked loads nor a large table look-up.
+
+#include <cstdint>
+
+#include "kernels/lookup.hpp"
+#include "kernels/wide/vectors.hpp"
+
+namespace qcortex::QCORTEX_KERNEL {
+
+/// The first `bytes` of a vector, at least one and at most all, and zeros for the rest.
+template <class Values>
+[[gnu::always_inline]] inline Values load_part(const void* from, int bytes) {
+  constexpr int size = sizeof(Values);
+  if (bytes == size) return load<Values>(from);
+  char copy[size] = {};
+  int done = 0;
+#pragma GCC unroll 8
+  for (int piece = size / 2; piece > 0; piece /= 2) {
+    if ((bytes & piece) == 0) continue;
+    __builtin_memcpy(copy + done, static_cast<const char*>(from) + done, piece);
+    done += piece;
+  }
+  return load<Values>(copy);
+}
+
+/// Rounds in vectors, and only then reads the table.
+template <class Response, class Operand>
+int activate(Response format, int fraction, Random noise, const std::int32_t* sums, int count,
+             const DriveTable<Operand>& table, Operand* __restrict drives) {
+  std::int32_t responses[block];
+  const int saturated = quantise(
+      format, fraction, noise, count, [=](int p) { return sums[p]; },
+      [&](int p, std::int32_t raw) { responses[p] = raw; });
+  const Operand* centre = table.centre;
+#pragma GCC unroll 8
+  for (int p = 0; p < count; ++p) drives[p] = centre[responses[p]];
+  return saturated;
+}
+
+}  // namespace qcortex::QCORTEX_KERNEL

@@ -39,4 +39,11 @@ void MappedFile::release() const {
   if (!bytes_.empty()) madvise(const_cast<char*>(bytes_.data()), bytes_.size(), MADV_DONTNEED);
 }
 
+void MappedFile::will_read(std::size_t count) const {
+  constexpr std::size_t most_resident = std::size_t{48} << 20;
+  if (bytes_.size() <= most_resident || (touched_ += count) < most_resident) return;
+  touched_ = count;
+  release();
+}
+
 }  // namespace qcortex::host

@@ -13,7 +13,8 @@ namespace qcortex::host {
 
 struct Image {
   std::string name;  ///< the file, and the frame's number if it has several
-  /// Grey and finite; height x width. Integer samples are scaled so that full scale is 1.
+  /// Grey and finite; height x width. Full scale is 1 in an image file of integers; arrays are as
+  /// stored.
   Rows pixels;
 };
 
@@ -43,8 +44,8 @@ class ImageFile {
 /// Image files in a fixed order. Copies share the files.
 using ImageSource = std::vector<std::shared_ptr<const ImageFile>>;
 
-/// A PNG file in memory. `bytes` must outlive the result.
-std::shared_ptr<const ImageFile> png_in_memory(std::string name, std::string_view bytes);
+/// The same images with the logarithm of each intensity, as --log gives them.
+ImageSource with_log_intensity(ImageSource images);
 
 /// The photographs of data/photographs, which are part of the program.
 ImageSource built_in_photographs();

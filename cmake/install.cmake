@@ -13,7 +13,7 @@ if(NOT QCORTEX_HOST_TOOLS)
   return()
 endif()
 
-# The program looks for its own files from where it stands, so these three places are fixed.
+# The program looks for its own files from where it stands, so these two places are fixed.
 install(TARGETS qcortex DESTINATION bin)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/firmware DESTINATION share/qcortex OPTIONAL)
 
@@ -41,5 +41,6 @@ set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libmatio11, libsndfile1, libtiff6") # loaded on first use
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "qemu-system-arm, ffmpeg")
 include(CPack)

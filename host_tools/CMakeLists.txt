@@ -39,8 +39,9 @@ target_link_libraries(qcortex PRIVATE ${host_libraries})
 set_target_properties(qcortex PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_precompile_headers(qcortex REUSE_FROM qcortex_headers)
 
-# Loading libstdc++ and fmt would cost each run half a millisecond.
+# Loading libstdc++, libgcc and fmt would cost each run most of a millisecond.
 if(LINUX AND fmt_VERSION MATCHES "^9\\." AND NOT QCORTEX_SANITIZE)
   target_sources(qcortex PRIVATE static_fmt.cpp)
-  target_link_options(qcortex PRIVATE -static-libstdc++ LINKER:--as-needed,--gc-sections)
+  target_link_options(qcortex PRIVATE -static-libstdc++ -static-libgcc
+                      LINKER:--as-needed,--gc-sections)
 endif()

@@ -46,6 +46,11 @@ nlohmann::ordered_json describe(const Design& design) {
   return all;
 }
 
+std::uint32_t distinct_patches_needed(const Settings& settings) {
+  const std::uint32_t per_input = definition(settings.objective).bounded ? 400 : 3000;
+  return per_input * std::max(settings.inputs, settings.neurons);
+}
+
 std::uint64_t patches_to_finish(const Settings& settings) {
   return std::uint64_t{settings.window} * std::max<std::uint32_t>(settings.anneal, 1);
 }

@@ -67,4 +67,7 @@ nlohmann::ordered_json describe(const Design& design);
 /// How many patches the rule needs to finish learning: the default of --patches.
 std::uint64_t patches_to_finish(const Settings& settings);
 
+/// How many different patches of images it takes not to overfit.
+std::uint32_t distinct_patches_needed(const Settings& settings);
+
 }  // namespace qcortex::host

@@ -15,9 +15,11 @@ struct Whitening;
 
 /// Where a run stood in its input, so that it can go on.
 struct Bookmark {
+  static constexpr std::uint64_t endless = INT64_MAX;
+
   std::string stream;       ///< the feed's identity; empty for a pipe
   std::uint64_t start = 0;  ///< how many patches had been learned before this stream
-  std::uint64_t goal = 0;   ///< how many the run was to end with; 0 if it had no end
+  std::uint64_t goal = 0;   ///< how many the run was to end with
 };
 
 /// A learner at one moment: what model.npz holds.
@@ -41,5 +43,8 @@ void save_model(const Model& model, const std::string& path, Sync sync = Sync::n
 
 /// Refuses a damaged file, or one from a newer release, naming the cause.
 Model load_model(const std::string& path);
+
+/// The matrix in a .npy file, or the `weights` of a .npz file.
+Matrix load_weights(const std::string& path);
 
 }  // namespace qcortex::host

@@ -1,0 +1,58 @@
+#include "host_tools/job/recording.hpp"
+
+#include <algorithm>
+
+#include "host_tools/files/npz.hpp"
+
+namespace qcortex::host {
+namespace {
+
+constexpr std::size_t most_values = 4'000'000;
+constexpr std::size_t least_snapshots = 4;
+
+}  // namespace
+
+Recording::Recording(const Model& start, std::uint64_t interval)
+    : neurons_(start.weights.rows()), inputs_(start.weights.cols()), interval_(interval) {
+  add(start);
+}
+
+void Recording::add(const Model& model) {
+  if (!patches_.empty() && patches_.back() == model.counters.patches) return;
+  if (patches_.size() >= least_snapshots && weights_.size() >= most_values) thin();
+  patches_.push_back(model.counters.patches);
+  updates_.push_back(model.counters.updates);
+  const std::size_t size = neurons_ * inputs_;
+  weights_.insert(weights_.end(), model.weights.data(), model.weights.data() + size);
+  steps_.insert(steps_.end(), model.steps.data(), model.steps.data() + size);
+}
+
+void Recording::thin() {
+  interval_ *= 2;
+  const auto keep_every_other = [snapshots = patches_.size()](auto& values) {
+    const std::size_t size = values.size() / snapshots;
+    for (std::size_t kept = 2; kept < snapshots; kept += 2) {
+      std::copy_n(values.begin() + kept * size, size, values.begin() + kept / 2 * size);
+    }
+    values.resize((snapshots + 1) / 2 * size);
+  };
+  keep_every_other(patches_);
+  keep_every_other(updates_);
+  keep_every_other(weights_);
+  keep_every_other(steps_);
+}
+
+void Recording::save(const std::string& path) const {
+  const std::uint64_t snapshots = patches_.size();
+  Npz file;
+  file.put_integer("format_version", 1);
+  file.put_array("patches", int64_element, {snapshots}, bytes_of(std::span(patches_)));
+  file.put_array("updates", int64_element, {snapshots}, bytes_of(std::span(updates_)));
+  file.put_array("weights", float32_element, {snapshots, neurons_, inputs_},
+                 bytes_of(std::span(weights_)));
+  file.put_array("steps", float32_element, {snapshots, neurons_, inputs_},
+                 bytes_of(std::span(steps_)));
+  file.save(path);
+}
+
+}  // namespace qcortex::host

@@ -62,7 +62,15 @@ class alignas(alignment) Bus {
       const auto carried = carriers.subspan(first, count);
       const Broadcast<Operand> vectors(memory.panel, audience.inputs, probes.subspan(first, count),
                                        carried);
+      auto coming = probes.subspan(first + count);
       in_runs(begin, end, group, [&](int leader, int neurons) {
+        if constexpr (requires { vectors.prefetch(coming); }) {
+          // A few with each group, so that the loads overlap the products.
+          const std::size_t few =
+              std::min<std::size_t>(coming.size(), block * neurons / (end - begin));
+          vectors.prefetch(coming.first(few));
+          coming = coming.subspan(few);
+        }
         vectors.respond(weights + leader * stride, stride, neurons, memory.sums);
         for (int n = 0; n < neurons; ++n) {
           react(leader + n, first, memory.sums + n * block, count, drives + n * block);

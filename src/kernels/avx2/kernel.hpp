@@ -4,6 +4,8 @@
 
 #include <cstdint>
 
+#include "kernels/wide/vectors.hpp"
+
 namespace qcortex::QCORTEX_KERNEL {
 
 inline constexpr int width = 8;
@@ -16,12 +18,12 @@ template <class Operand>
 struct Multiplier {
   using Cell = std::int16_t;
   using Cells = __m256i;
-  using Sums = __m256i;
+  using Sums = Vector<std::uint32_t, width>;
   static constexpr int depth = 2;
   static constexpr int bias = 0;
 
   [[gnu::always_inline]] static Sums add(Sums sums, Cells neuron, Cells panel) {
-    return _mm256_add_epi32(sums, _mm256_madd_epi16(neuron, panel));
+    return sums + Sums(_mm256_madd_epi16(neuron, panel));
   }
 };
 

@@ -4,6 +4,8 @@
 
 #include <cstdint>
 
+#include "kernels/wide/vectors.hpp"
+
 namespace qcortex::QCORTEX_KERNEL {
 
 inline constexpr int width = 16;
@@ -15,7 +17,7 @@ template <class Operand>
 struct Multiplier {
   using Cell = Operand;
   using Cells = __m512i;
-  using Sums = __m512i;
+  using Sums = Vector<std::uint32_t, width>;
   static constexpr int depth = 4 / sizeof(Cell);
   static constexpr int bias = sizeof(Cell) == 1 ? 128 : 0;
 

@@ -30,7 +30,7 @@ class Broadcast {
   static constexpr int depth = Unit::depth;
   using Word = std::conditional_t<depth * sizeof(Cell) == 4, std::uint32_t, std::uint16_t>;
   using Words = Vector<Word, width>;
-  using Sums = Vector<std::uint32_t, width>;
+  using Sums = typename Unit::Sums;
   static constexpr int patch_vectors = block / width;
   static constexpr int patch_words = block / depth;
 
@@ -64,6 +64,15 @@ class Broadcast {
     multiply<Accumulating>(drives, block, neurons, carriers_,
                            {carrier_panel_, carrier_starts_, count_of(inputs_, width)}, traces,
                            stride);
+  }
+
+  /// Asks the cache for vectors that a later broadcast will lay out.
+  void prefetch(std::span<const Patch> vectors) const {
+    constexpr int values_in_line = 32;
+    for (const Patch vector : vectors) {
+      for (int i = 0; i < inputs_; i += values_in_line) __builtin_prefetch(vector + i, 0, 2);
+      __builtin_prefetch(vector + inputs_ - 1, 0, 2);
+    }
   }
 
  private:
@@ -105,8 +114,7 @@ class Broadcast {
   }
 
   [[gnu::always_inline]] static Sums add(Sums sums, Words neuron, Words panel) {
-    return Sums(Unit::add(typename Unit::Sums(sums), typename Unit::Cells(neuron),
-                          typename Unit::Cells(panel)));
+    return Unit::add(sums, typename Unit::Cells(neuron), typename Unit::Cells(panel));
   }
 
   [[gnu::always_inline]] static Sums add_bias(Sums sums, Words panel) {

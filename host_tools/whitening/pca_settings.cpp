@@ -27,7 +27,7 @@ PcaSettings pca_settings(const Arguments& arguments, const std::string& count) {
   read(settings.patches, count, 2, 1'000'000'000);
   if (arguments.has("window-sd")) {
     settings.window = arguments.number("window-sd", 0, 1e6);
-    const double narrowest = settings.side.value_or(30) / 10.0;
+    const double narrowest = settings.side.value_or(paper_side) / 10.0;
     if (*settings.window != 0 && *settings.window < narrowest) {
       fail("--window-sd must be 0, or at least {}: a tenth of the patch's side", narrowest);
     }

@@ -1,7 +1,6 @@
 #include "host_tools/whitening/whitening.hpp"
 
 #include "host_tools/files/npz.hpp"
-#include "host_tools/linalg/decompositions.hpp"
 #include "host_tools/linalg/product.hpp"
 #include "host_tools/support/error.hpp"
 
@@ -20,7 +19,9 @@ double Whitening::variance_kept() const {
 Matrix Whitening::filters(const Matrix& weights) const { return product(weights, whitening); }
 
 Matrix Whitening::basis(const Matrix& weights) const {
-  return product(pseudo_inverse(weights).transpose(), dewhitening.transpose());
+  const double power = gram(weights).squaredNorm();
+  const double gain = power > 0 ? weights.squaredNorm() / power : 0;
+  return gain * product(weights, dewhitening.transpose());
 }
 
 void put_whitening(Npz& archive, const Whitening& whitening, const std::string& prefix) {

@@ -31,8 +31,9 @@ struct Whitening {
 
   /// Neurons x raw: a response is a filter times the raw sample less the mean.
   Matrix filters(const Matrix& weights) const;
-  /// Neurons x raw: what each response stands for. Responses times the basis come as close to the
-  /// sample as they can, whether or not the weights are orthonormal or square.
+  /// Neurons x raw: the pattern that each neuron stands for, with the one gain that reconstructs
+  /// best. For orthonormal weights and tight frames that is the pseudo-inverse. Other weights may
+  /// be nearly singular, and their pseudo-inverse shows only the direction that they lack.
   Matrix basis(const Matrix& weights) const;
 };
 

@@ -1,0 +1,27 @@
+#include "host_tools/stream/drain.hpp"
+
+#include <algorithm>
+
+namespace qcortex::host {
+
+std::uint64_t drain(Feed& feed, std::uint64_t patches, const std::function<void(RowsView)>& take) {
+  Rows block((1 << 16) / feed.inputs(), feed.inputs());
+  std::uint64_t done = 0;
+  while (done < patches) {
+    const Lap lap = feed.next();
+    if (lap.order.empty()) break;
+    for (auto left = lap.order; !left.empty() && done < patches;) {
+      const auto count = std::min<std::uint64_t>(
+          {left.size(), patches - done, static_cast<std::uint64_t>(block.rows())});
+      for (std::size_t i = 0; i < count; ++i) {
+        std::copy_n(lap.rows.row(left[i]).data(), block.cols(), block.row(i).data());
+      }
+      take({block.data(), static_cast<Eigen::Index>(count), block.cols()});
+      left = left.subspan(count);
+      done += count;
+    }
+  }
+  return done;
+}
+
+}  // namespace qcortex::host

@@ -1,0 +1,142 @@
+#include "host_tools/whitening/estimate.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "host_tools/support/console.hpp"
+#include "host_tools/support/error.hpp"
+#include "host_tools/whitening/pca.hpp"
+#include "qcortex/settings.hpp"
+
+namespace qcortex::host {
+namespace {
+
+using Eigen::Index;
+
+constexpr int paper_components = 99;
+
+/// How many components to look for.
+int wanted_components(const PcaSettings& settings, int raw, int drop, int usual) {
+  if (drop + settings.components.value_or(1) > raw) {
+    fail("a sample has {} values: too few to drop {} components and keep {}", raw, drop,
+         settings.components.value_or(1));
+  }
+  return settings.components.value_or(std::min(usual, raw - drop));
+}
+
+Whitening solve(Moments moments, const Vector& window, int drop, int components) {
+  if (!moments.covariance.allFinite()) fail("the values are too large to be squared; rescale them");
+  Whitening result = principal_components(std::move(moments), window, drop, components);
+  if (result.kept() == 0) {
+    fail("nothing is left to whiten: the {} samples {}", result.samples,
+         result.dropped == 0 ? "are all the same" : "vary only along the components to --drop");
+  }
+  if (result.kept() < components) {
+    note(fmt::format("the data have only {} real dimensions of {} ({}), so {} components are kept",
+                     result.dropped + result.kept(), result.raw(),
+                     std::cmp_less_equal(result.samples, result.raw())
+                         ? "there are too few samples for more"
+                         : "some columns are constant, or combinations of others",
+                     result.kept()));
+  }
+  return result;
+}
+
+/// The variance of the error made in storing these values with a fixed number of digits or bits.
+double storage_noise(Vector values) {
+  std::sort(values.begin(), values.end());
+  double step = 0;
+  for (Index i = 1; i < values.size(); ++i) {
+    const double gap = values[i] - values[i - 1];
+    if (gap > 0 && (step == 0 || gap < step)) step = gap;
+  }
+  return step * step / 12;
+}
+
+template <class Scalar>
+Moments signal_moments(SignalSource& source, int threads) {
+  const SignalInfo& info = source.info();
+  const Index block_rows = std::clamp((1 << 19) / info.columns, 256, 2048);
+  MomentSum<Scalar> sum(info.columns, threads);
+  Eigen::RowVectorXd shift;
+  Vector stored = Vector::Zero(info.columns);
+  Progress progress("samples", info.rows.value_or(0));
+  for (std::uint64_t done = 0;;) {
+    const MatrixView rows = source.next_exact(block_rows);
+    if (rows.rows() == 0 && done == 0) fail("{} holds no samples", info.name);
+    if (rows.rows() == 0) break;
+    if (done == 0) {
+      shift = rows.colwise().mean();
+      // Single precision has more noise of its own than any usual storage.
+      for (int j = 0; std::is_same_v<Scalar, double> && j < info.columns; ++j) {
+        stored[j] = storage_noise(rows.col(j));
+      }
+    }
+    sum.add(rows.rows(), [&](Index first, Eigen::Ref<Block<Scalar>> out) {
+      for (Index i = 0; i < out.rows(); ++i) {
+        out.row(i) = (rows.row(first + i) - shift).template cast<Scalar>();
+      }
+    });
+    progress.show(done += rows.rows());
+  }
+  Moments moments = sum.finish(shift.transpose());
+  // Counts and on-off channels have wide steps that are signal, so a step counts only so far.
+  stored = stored.cwiseMin(3e-5 * moments.covariance.diagonal());
+  const Vector last_bit = (std::numeric_limits<double>::epsilon() * moments.mean).cwiseAbs2();
+  moments.noise = moments.noise.cwiseMax(stored).cwiseMax(last_bit);
+  return moments;
+}
+
+}  // namespace
+
+Whitening whiten_images(PatchSampler& sampler, const PcaSettings& settings,
+                        const InputSettings& input, int threads) {
+  const int side = sampler.side();
+  const int drop = settings.drop.value_or(1);
+  const int components = wanted_components(settings, side * side, drop, paper_components);
+
+  const Eigen::VectorXf shift =
+      Eigen::VectorXf::Constant(side * side, sampler.first_patch().mean());
+  MomentSum<float> sum(side * side, threads);
+  sampler.draw(0, settings.patches.value_or(paper_patches), [&](std::span<const Spot> spots) {
+    sum.add(std::ssize(spots), [&](Index first, Eigen::Ref<Rows> out) {
+      for (Index i = 0; i < out.rows(); ++i) {
+        cut_patch(spots[first + i], side, shift.data(), out.row(i).data());
+      }
+    });
+  });
+
+  const double sd = settings.window.value_or(side / 2.0);
+  Whitening result =
+      solve(sum.finish(shift.cast<double>()), gaussian_window(side, sd), drop, components);
+  result.side = side;
+  result.window = sd;
+  result.log = input.log;
+  result.seed = sampler.seed();
+  return result;
+}
+
+Whitening whiten_signals(SignalSource& source, const PcaSettings& settings,
+                         const InputSettings& input, int threads) {
+  const SignalInfo& info = source.info();
+  if (settings.side || settings.window || settings.patches) {
+    fail("--patch-size, --window-sd and --patches are for images, and {} holds signals", info.name);
+  }
+  if (info.columns > most_raw_inputs) {
+    fail(
+        "{} has {} columns, and at most {} can be whitened; if each row is a channel, add "
+        "--transpose",
+        info.name, info.columns, most_raw_inputs);
+  }
+  const int drop = settings.drop.value_or(0);
+  const int components = wanted_components(settings, info.columns, drop, max_inputs);
+  Whitening result =
+      solve(info.columns <= most_exact_columns ? signal_moments<double>(source, threads)
+                                               : signal_moments<float>(source, threads),
+            Vector::Ones(info.columns), drop, components);
+  result.columns = input.columns;
+  return result;
+}
+
+}  // namespace qcortex::host

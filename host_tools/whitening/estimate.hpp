@@ -1,0 +1,22 @@
+#pragma once
+
+#include "host_tools/input/options.hpp"
+#include "host_tools/input/signal_source.hpp"
+#include "host_tools/whitening/patch_sampler.hpp"
+#include "host_tools/whitening/pca_settings.hpp"
+#include "host_tools/whitening/whitening.hpp"
+
+// Both say so when the data have fewer real dimensions than were asked for, and refuse data that
+// have none.
+
+namespace qcortex::host {
+
+/// From the sampler's pool 0.
+Whitening whiten_images(PatchSampler& sampler, const PcaSettings& settings,
+                        const InputSettings& input, int threads);
+
+/// From every row that is left.
+Whitening whiten_signals(SignalSource& source, const PcaSettings& settings,
+                         const InputSettings& input, int threads);
+
+}  // namespace qcortex::host

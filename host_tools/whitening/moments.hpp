@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+#include "host_tools/support/matrix.hpp"
+
+namespace qcortex::host {
+
+/// Signals up to this width are handled in double precision. Wider ones and image patches are
+/// handled in single, twice as fast, once their mean is out of the way.
+inline constexpr int most_exact_columns = 512;
+
+template <class Scalar>
+using Block = Eigen::Matrix<Scalar, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+
+struct Moments {
+  std::uint64_t count = 0;
+  Vector mean;
+  Matrix covariance;  ///< X'X / n of the centred rows
+  Vector noise;       ///< for each column, a variance that rounding alone could produce
+};
+
+/// Sums the moments of a stream of rows. The bits depend on neither the threads nor the calls.
+template <class Scalar>
+class MomentSum {
+ public:
+  /// Writes the rows from `first` on, less a constant that is near their mean.
+  using Fill = std::function<void(Eigen::Index first, Eigen::Ref<Block<Scalar>> rows)>;
+
+  MomentSum(int columns, int threads);
+
+  /// `fill` may be called from several threads at once.
+  void add(Eigen::Index rows, const Fill& fill);
+  /// Call it once, after at least one row. `shift` is the constant that was taken off.
+  Moments finish(const Vector& shift);
+
+ private:
+  void flush();
+
+  int columns_;
+  int threads_;
+  Block<Scalar> block_;  ///< a further column of ones makes the product yield the sums too
+  Eigen::Index filled_ = 0;
+  Block<Scalar> products_;
+  Matrix sums_;
+};
+
+}  // namespace qcortex::host

@@ -1,0 +1,29 @@
+#include "host_tools/whitening/patch.hpp"
+
+#include <algorithm>
+
+namespace qcortex::host {
+
+void cut_patch(Spot spot, int side, const float* shift, float* values) {
+  using Four = Eigen::Array4f;
+  for (int line = 0; line < side;
+       ++line, spot.corner += spot.stride, shift += side, values += side) {
+    if (side < 4) {
+      std::transform(spot.corner, spot.corner + side, shift, values, std::minus{});
+      continue;
+    }
+    for (int next = 0; next < side; next += 4) {
+      const int at = std::min(next, side - 4);  // the last four overlap those before
+      Four::Map(values + at) = Four::Map(spot.corner + at) - Four::Map(shift + at);
+    }
+  }
+}
+
+Vector gaussian_window(int side, double sd) {
+  if (sd == 0) return Vector::Ones(side * side);
+  const double reach = (side - 1) / (2 * sd);
+  const Vector profile = (Vector::LinSpaced(side, -reach, reach).array().square() / -2).exp();
+  return (profile * profile.transpose()).reshaped();
+}
+
+}  // namespace qcortex::host

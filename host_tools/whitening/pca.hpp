@@ -1,0 +1,12 @@
+#pragma once
+
+#include "host_tools/whitening/moments.hpp"
+#include "host_tools/whitening/whitening.hpp"
+
+namespace qcortex::host {
+
+/// Whitens onto the `components` that follow the first `drop`, of samples multiplied by `window`.
+/// It keeps fewer, perhaps none, if the rest hold nothing but rounding noise.
+Whitening principal_components(Moments moments, const Vector& window, int drop, int components);
+
+}  // namespace qcortex::host

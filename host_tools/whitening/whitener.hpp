@@ -1,0 +1,28 @@
+#pragma once
+
+#include <span>
+
+#include "host_tools/input/signal_source.hpp"
+#include "host_tools/whitening/patch.hpp"
+#include "host_tools/whitening/whitening.hpp"
+
+namespace qcortex::host {
+
+/// Applies a whitening. Each result is finite, and depends on neither its neighbours nor the
+/// threads. `white` has one row for each sample.
+class Whitener {
+ public:
+  Whitener(const Whitening& whitening, int threads);
+
+  void apply(const MatrixView& raw, Eigen::Ref<Rows> white) const;
+  void apply(std::span<const Spot> spots, Eigen::Ref<Rows> white) const;
+
+ private:
+  int side_;
+  int threads_;
+  Eigen::RowVectorXd mean_;
+  Matrix exact_;  ///< raw x kept
+  Rows single_;
+};
+
+}  // namespace qcortex::host

@@ -49,6 +49,13 @@ class Device {
   /// Learns from all that waits.
   void learn();
 
+  /// The two halves of `learn`, for a caller that keeps time. The first learns from the oldest
+  /// patches, at most `most`, and returns how many. They keep their places until released.
+  std::size_t learn_oldest(std::size_t most);
+  void release(std::size_t count);
+
+  bool empty() const { return fifo_.empty(); }
+
   const DeviceCounters& counters() const { return counters_; }
 
  private:

@@ -1,3 +1,6 @@
+set(firmware_options -ffunction-sections -fdata-sections
+    "$<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions;-fno-rtti;-fno-threadsafe-statics>" CACHE INTERNAL "")
+
 # qcortex_image(TARGET BOARD SOURCES...) links SOURCES, which define `main`, with the core, the
 # start-up code and the memory map of boards/BOARD, into TARGET.elf.
 function(qcortex_image target board)
@@ -9,8 +12,7 @@ function(qcortex_image target board)
   set_source_files_properties(${here}/cortex_m/memory_functions.cpp PROPERTIES
                               COMPILE_OPTIONS "-fno-builtin;-fno-tree-loop-distribute-patterns")
   target_include_directories(${target} PRIVATE ${here}/../..)
-  target_compile_options(${target} PRIVATE -ffunction-sections -fdata-sections
-    $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions -fno-rtti -fno-threadsafe-statics>)
+  target_compile_options(${target} PRIVATE ${firmware_options})
   list(TRANSFORM scripts PREPEND -T)
   target_link_options(${target} PRIVATE -nostdlib -Wl,--gc-sections ${scripts})
   target_link_libraries(${target} PRIVATE qcortex::core gcc)

@@ -1,4 +1,4 @@
-/* Follows a board's memory.ld, which gives `code`, `ram` and `stack_size`. */
+/* Follows a board's memory.ld, which gives `code`, `slots`, `ram` and `stack_size`. */
 ENTRY(reset)
 
 SECTIONS {
@@ -38,6 +38,8 @@ SECTIONS {
   } > ram
 
   ram_end = ORIGIN(ram) + LENGTH(ram);
+  slots_start = ORIGIN(slots);
+  slots_end = ORIGIN(slots) + LENGTH(slots);
 
   /DISCARD/ : { *(.ARM.exidx* .ARM.extab*) }
 }

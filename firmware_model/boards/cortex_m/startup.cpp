@@ -19,7 +19,7 @@ int run_main() asm("main");
 }
 
 /// An image may define its own.
-[[gnu::weak, gnu::alias("halt"), noreturn]] void on_fault();
+[[gnu::weak, noreturn]] void on_fault() { halt(); }
 [[gnu::weak]] void on_systick() {}
 
 [[noreturn]] void reset() {

@@ -1,0 +1,46 @@
+# The images for this build's processor: firmware/BOARD.elf with all three engines and, on a
+# Cortex-M, BOARD-ENGINE.elf with one, and a .bin of each.
+set(QCORTEX_FIRMWARE_DIR ${PROJECT_BINARY_DIR}/firmware CACHE PATH "Where the images go")
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${QCORTEX_FIRMWARE_DIR})
+
+if(NOT CMAKE_SYSTEM_NAME STREQUAL "Generic")
+  string(REGEX REPLACE "^armv7.*" armhf board ${CMAKE_SYSTEM_PROCESSOR})
+  add_executable(${board} linux/main.cpp)
+  set_target_properties(${board} PROPERTIES SUFFIX .elf)
+  target_compile_definitions(${board} PRIVATE QCORTEX_BOARD="${board}")
+  target_link_libraries(${board} PRIVATE qcortex_device)
+  target_link_options(${board} PRIVATE -static -s -Wl,--gc-sections)
+  return()
+endif()
+
+# Each source is compiled once for all the images that hold it.
+function(firmware_part name)
+  add_library(${name} OBJECT ${ARGN})
+  target_link_libraries(${name} PUBLIC qcortex_device)
+  target_compile_options(${name} PRIVATE ${firmware_options})
+endfunction()
+
+firmware_part(cortex_port cortex_m/cortex_port.cpp)
+firmware_part(main cortex_m/main.cpp)
+foreach(engine IN ITEMS q16 q8 general)
+  firmware_part(main-${engine} cortex_m/main.cpp)
+  target_compile_definitions(main-${engine} PRIVATE QCORTEX_ONLY_ENGINE=${engine}_engine)
+endforeach()
+
+file(GLOB descriptions CONFIGURE_DEPENDS */board.cmake)
+foreach(description IN LISTS descriptions)
+  include(${description})
+  if(NOT board_processor STREQUAL CMAKE_SYSTEM_PROCESSOR)
+    continue()
+  endif()
+  cmake_path(GET description PARENT_PATH folder)
+  cmake_path(GET folder FILENAME board)
+  firmware_part(${board}_port ${folder}/port.cpp)
+  foreach(variant IN ITEMS "" -q16 -q8 -general)
+    set(image ${board}${variant})
+    qcortex_image(${image} ${board})
+    target_link_libraries(${image} PRIVATE main${variant} ${board}_port cortex_port)
+    add_custom_command(TARGET ${image} POST_BUILD VERBATIM
+      COMMAND ${CMAKE_OBJCOPY} -O binary $<TARGET_FILE:${image}> ${QCORTEX_FIRMWARE_DIR}/${image}.bin)
+  endforeach()
+endforeach()

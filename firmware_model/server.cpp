@@ -1,0 +1,22 @@
+#include "firmware_model/server.hpp"
+
+#include <algorithm>
+#include <cstdint>
+
+#include "firmware_model/link.hpp"
+#include "firmware_model/session.hpp"
+
+namespace qcortex::firmware {
+
+void serve(Port& port, std::span<std::byte> memory, EngineChoice choose) {
+  // Long frames save round trips, and the learner needs the memory more.
+  const std::size_t frames =
+      std::clamp<std::size_t>(memory.size() / 96, 384, 4 * largest_payload) / 8 * 8;
+  Link link(port, {reinterpret_cast<std::uint8_t*>(memory.data()), frames});
+  while (link.await_session()) {
+    Session(port, link, memory, frames, choose).run();
+    link.refuse({Cause::bad_request});  // unless it has ended for another cause
+  }
+}
+
+}  // namespace qcortex::firmware

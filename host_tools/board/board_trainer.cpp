@@ -1,0 +1,149 @@
+#include "host_tools/board/board_trainer.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <nlohmann/json.hpp>
+
+#include "host_tools/board/emulator.hpp"
+#include "host_tools/board/host_link.hpp"
+#include "host_tools/learning/host_learner.hpp"
+#include "host_tools/learning/state_bytes.hpp"
+#include "host_tools/support/console.hpp"
+#include "host_tools/support/error.hpp"
+
+namespace qcortex::host {
+namespace {
+
+using firmware::Origin;
+using firmware::Request;
+
+std::string text_of(const firmware::Name& name) {
+  return printable({name.data(), strnlen(name.data(), name.size())});
+}
+
+/// A small network draws its first weights sooner than they could be sent.
+bool starts_from_seed(const Model& start) {
+  return start.counters.patches == 0 && start.weights.size() <= 128 * 128 &&
+         start.state == HostLearner(start.design.settings).checkpoint();
+}
+
+class BoardTrainer final : public Trainer {
+ public:
+  BoardTrainer(std::unique_ptr<Connection> connection, const BoardSettings& settings,
+               const Model& start)
+      : link_(std::move(connection), HostLink::Seconds(settings.timeout)),
+        settings_(settings),
+        saturated_before_(start.saturated_inputs) {
+    firmware::Setup& setup = settings_.setup;
+    const bool measured = link_.greeting().clock_hz != 0 && !settings.device_speed;
+    setup.clock = measured ? firmware::Clock::stopwatch : firmware::Clock::multiply_accumulates;
+    if (settings.sensor_rate > 0) {
+      const double period = ticks_per_second() / settings.sensor_rate;
+      setup.period = std::max(1.0, std::round(std::ldexp(period, firmware::period_fraction)));
+    }
+    setup.origin = settings.from_flash       ? Origin::flash
+                   : starts_from_seed(start) ? Origin::seed
+                                             : Origin::host;
+    StringWriter head;
+    save_settings(start.design.settings, head);
+    link_.write(Request::start);
+    link_.write(setup);
+    link_.write(head.bytes.data(), head.bytes.size());
+    if (setup.origin == Origin::host) {
+      link_.write(start.state.data() + head.bytes.size(), start.state.size() - head.bytes.size());
+    }
+    link_.flush();
+  }
+
+  void load(RowsView rows) override {
+    rows_ = rows.data();
+    samples_.resize(rows.cols());
+  }
+
+  void present(std::span<const std::uint32_t> order) override {
+    link_.write(Request::patches);
+    link_.write(static_cast<std::uint32_t>(order.size()));
+    for (const std::uint32_t row : order) {
+      to_samples({rows_ + row * samples_.size(), samples_.size()}, samples_.data());
+      link_.write(samples_.data(), std::span(samples_).size_bytes());
+    }
+    link_.flush();
+  }
+
+  Model model() override {
+    if (settings_.setup.store_every != 0) link_.write(Request::store);
+    link_.write(Request::fetch);
+    report_ = link_.read<firmware::Report>();
+    std::string checkpoint(link_.read<std::uint32_t>(), '\0');
+    link_.read(checkpoint.data(), checkpoint.size());
+    Model model = HostLearner(checkpoint).model();
+    model.saturated_inputs = saturated_before_ + report_.saturated_inputs;
+    return model;
+  }
+
+  void report(nlohmann::ordered_json& figures) override {
+    figures["board"] = text_of(link_.greeting().board);
+    figures["kernel"] = text_of(report_.kernel);
+    const std::uint64_t learned = report_.offered - report_.dropped;
+    if (link_.greeting().clock_hz != 0 && learned > 0) {
+      figures[settings_.emulated ? "instructions_per_patch" : "cycles_per_patch"] =
+          std::llround(report_.work_ticks / ticks_per_cycle() / learned);
+    }
+    figures["fifo_capacity"] = report_.fifo;
+    figures["fifo_high_water"] = report_.high_water;
+    figures["fifo_overflows"] = report_.overflows;
+    figures["dropped_patches"] = report_.dropped;
+    if (settings_.sensor_rate > 0) {
+      figures["sensor_rate"] = settings_.sensor_rate;
+      figures["longest_stall_seconds"] = report_.longest_stall / ticks_per_second();
+    }
+    figures["learner_bytes"] = report_.learner_bytes;
+    figures["buffer_bytes"] = report_.buffer_bytes;
+    if (report_.stack_bytes != 0) figures["stack_bytes"] = report_.stack_bytes;
+    figures["flash_checkpoints"] = report_.stored;
+    figures["frames"] = link_.frames();
+    figures["retransmissions"] = link_.retransmissions();
+    if (report_.dropped > 0) {
+      note(fmt::format("the FIFO overflowed: {} of {} patches were dropped", report_.dropped,
+                       report_.offered));
+    }
+  }
+
+ private:
+  /// An emulator knows no cycles, so there each instruction stands for one.
+  double ticks_per_cycle() const {
+    return settings_.emulated ? link_.greeting().clock_hz * emulated_instruction_seconds : 1;
+  }
+
+  /// Of the clock that the sensor model goes by.
+  double ticks_per_second() const {
+    if (settings_.setup.clock == firmware::Clock::stopwatch) {
+      return link_.greeting().clock_hz * ticks_per_cycle();
+    }
+    return settings_.device_speed.value_or(1e8);
+  }
+
+  HostLink link_;
+  BoardSettings settings_;
+  std::uint64_t saturated_before_;
+  const float* rows_ = nullptr;
+  std::vector<std::int16_t> samples_;
+  firmware::Report report_{};
+};
+
+}  // namespace
+
+std::unique_ptr<Trainer> make_board_trainer(const Arguments& arguments, const Model& start) {
+  const std::optional<BoardSettings> settings = read_board_settings(arguments);
+  if (!settings) return nullptr;
+  if (start.design.floating) fail("the firmware has integers only; choose --precision q16 or q8");
+  return make_board_trainer(connect_device(arguments), *settings, start);
+}
+
+std::unique_ptr<Trainer> make_board_trainer(std::unique_ptr<Connection> connection,
+                                            const BoardSettings& settings, const Model& start) {
+  return std::make_unique<BoardTrainer>(std::move(connection), settings, start);
+}
+
+}  // namespace qcortex::host

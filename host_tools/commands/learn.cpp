@@ -1,0 +1,98 @@
+#include <chrono>
+#include <nlohmann/json.hpp>
+#include <optional>
+
+#include "host_tools/board/board_trainer.hpp"
+#include "host_tools/cli/summary.hpp"
+#include "host_tools/commands/commands.hpp"
+#include "host_tools/job/outcome.hpp"
+#include "host_tools/job/run.hpp"
+#include "host_tools/job/sampling_trainer.hpp"
+#include "host_tools/learning/options.hpp"
+#include "host_tools/stream/open_feed.hpp"
+#include "host_tools/support/console.hpp"
+#include "host_tools/support/error.hpp"
+#include "host_tools/support/interrupt.hpp"
+
+namespace qcortex::host {
+namespace {
+
+std::unique_ptr<Trainer> chosen_trainer(const Arguments& arguments, const Model& start) {
+  auto board = make_board_trainer(arguments, start);
+  return board ? std::move(board) : make_trainer(start, read_machine(arguments));
+}
+
+std::optional<Recording> start_recording(const Arguments& arguments, const Plan& plan) {
+  if (!arguments.has("record")) return {};
+  std::vector<std::string> others = plan.feed->files();
+  others.push_back(arguments.text("output"));
+  if (arguments.has("resume")) others.push_back(arguments.text("resume"));
+  if (arguments.text("record") == arguments.text("output")) fail("--record and -o name one file");
+  check_output(arguments.text("record"), others);
+  const std::uint64_t windows = arguments.integer("record-every", 1, 1'000'000'000);
+  return Recording(plan.start, windows * plan.start.design.settings.window);
+}
+
+void summarise(const Arguments& arguments, const Model& model, const Feed& feed,
+               SamplingTrainer& trainer, double seconds) {
+  const std::uint64_t patches = model.counters.patches;
+  auto notes =
+      cautions(model, trainer.sample(), std::min(patches, feed.length().value_or(patches)));
+  if (interrupted()) notes.insert(notes.begin(), "interrupted; the model is saved");
+  for (const std::string& words : notes) note(words);
+
+  nlohmann::ordered_json figures{{"model", arguments.text("output")}};
+  figures.update(count(model));
+  trainer.report(figures);
+  figures["seconds"] = seconds;
+  figures["notes"] = notes;
+  figures["settings"] = describe(model.design);
+  const Settings& settings = model.design.settings;
+  print_summary(arguments, figures,
+                fmt::format("{} neurons on {} inputs ({}, {}) learned {} patches in {} updates, "
+                            "{:.2f} s\nmodel: {}",
+                            settings.neurons, settings.inputs, precision_name(model.design),
+                            definition(settings.objective).name, patches, model.counters.updates,
+                            seconds, arguments.text("output")));
+}
+
+int learn(const Arguments& arguments) {
+  const auto began = std::chrono::steady_clock::now();
+  const std::string output = arguments.text("output");
+  check_output(output, arguments.inputs());
+  const Plan plan = read_plan(arguments);
+  check_output(output, plan.feed->files());
+  std::optional<Recording> recording = start_recording(arguments, plan);
+  ModelSaver saver(output, arguments.has("resume") ? arguments.text("resume") : "",
+                   arguments.number("checkpoint-every", 0, 1e9));
+  SamplingTrainer trainer(chosen_trainer(arguments, plan.start), plan.feed->inputs());
+
+  const Model model = run_plan(plan, trainer, saver, recording ? &*recording : nullptr);
+  saver.finish(model);
+  if (recording) {
+    recording->add(model);
+    recording->save(arguments.text("record"));
+  }
+  const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - began;
+  summarise(arguments, model, *plan.feed, trainer, taken.count());
+  return 0;
+}
+
+}  // namespace
+
+Command learn_command() {
+  const Options outputs{
+      {"output,o", "FILE", "the model to write"},
+      {"checkpoint-every", "SECONDS", "also write the model this often on the way", "10"},
+      {"record", "FILE", "save weights and steps over time, as .npz"},
+      {"record-every", "N", "windows between two snapshots of --record", "1"}};
+  return {"learn",
+          "INPUT... -o model.npz",
+          "learn a sparse code from images, white samples, or a pipe (-)",
+          "qcortex learn photos/ --precision q8 -o model.npz",
+          join({outputs, plan_options(), design_options(), feed_options(), machine_options(),
+                board_options(), common_options()}),
+          learn};
+}
+
+}  // namespace qcortex::host

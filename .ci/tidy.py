@@ -76,10 +76,10 @@ def main(names: list[str]) -> int:
         entries.setdefault((Path(entry["file"]).resolve(), kernel), entry)
     jobs = [(file, clang_flags(entry)) for (file, _), entry in entries.items() if file in sources]
 
-    # Programs with builds of their own, such as the examples, see the headers as users do.
+    # Sources with builds of their own, such as the examples, borrow the program's flags.
+    program_flags = clang_flags(entries[ROOT / "host_tools" / "main.cpp", ""])
     for source in sources - {file for file, _ in jobs}:
-        standard = "-std=c99" if source.suffix == ".c" else "-std=c++20"
-        jobs.append((source, [standard, f"-I{ROOT}", f"-I{ROOT}/include"]))
+        jobs.append((source, program_flags + ["-std=c99"] * (source.suffix == ".c")))
 
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         failures = sum(not passed for passed in pool.map(lambda job: passes(*job), jobs))

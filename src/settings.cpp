@@ -52,8 +52,9 @@ Settings default_settings(int inputs, int neurons, Precision precision, Objectiv
   // sqrt(inputs / 99) with 8 fraction bits. Steps shrink by it, so that a move keeps its length.
   const std::uint32_t size =
       root((std::uint64_t{1} << 16) * std::clamp(inputs, 1, max_inputs) / tuned_inputs);
-  const auto step = [&](std::uint32_t at_tuned_size) {
-    return ratio(at_tuned_size * 256, 10'000 * size);
+  // In ten-thousandths. Small networks would otherwise take steps that only add noise.
+  const auto step = [&](std::uint32_t at_tuned_size, std::uint32_t most) {
+    return std::min(ratio(at_tuned_size * 256, 10'000 * size), ratio(most, 10'000));
   };
   const std::uint32_t stretch = std::max<std::uint32_t>(size, 256);
   const std::uint32_t window = quick ? 1000 : 4000;
@@ -68,10 +69,10 @@ Settings default_settings(int inputs, int neurons, Precision precision, Objectiv
           .anneal = (quick ? 240 : 400) * stretch / 256,
           .growth = ratio(12, 10),
           .shrink = ratio(1, 2),
-          .first_step = step(constrained ? 340 : 200),
-          .first_floor = step(constrained ? 340 : 200),
-          .last_floor = step(10),
-          .ceiling = step(400),
+          .first_step = step(constrained ? 380 : 200, 400),
+          .first_floor = step(constrained ? 380 : 200, 400),
+          .last_floor = step(17, 28),
+          .ceiling = step(400, 500),
           .carry = constrained ? ratio(7, 16) : 0,
           .contrast_limit = quick ? ratio(8 * stretch, 256) : unlimited_contrast,
           .lambda = goal.lambda,

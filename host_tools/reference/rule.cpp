@@ -147,7 +147,7 @@ void Rule::step(Matrix& gradient) {
 }
 
 void Rule::settle() {
-  const double tolerance = state_.counters.updates + 1 >= settings_.anneal ? 1.0 / 16 : 3.0 / 8;
+  const double tolerance = state_.counters.updates + 1 >= settings_.anneal ? 1.0 / 16 : 1.0 / 2;
   Matrix& weights = state_.weights;
   for (int round = 0; round < 24; ++round) {
     Matrix overlaps = product(weights, weights.transpose(), threads_);

@@ -60,7 +60,7 @@ class Update {
   /// the overlaps, so one is enough unless an update threw the weights far. A result that may be
   /// `final` is held to more. The traces must be clear, and are left so.
   void settle(bool final) {
-    const std::uint64_t far = final ? 512 * 512 : 3072 * 3072;  // overlaps 1/16 or 3/8 long
+    const std::uint64_t far = final ? 512 * 512 : 4096 * 4096;  // overlaps 1/16 or 1/2 long
     // A row of W W' that sums to 2.5: the rounds diverge from 3.
     constexpr std::uint32_t crowded = 5 << (overlap_fraction - 1);
     constexpr int most_rounds = 24;

@@ -92,7 +92,7 @@ std::uint64_t NpyArray::stride(std::size_t axis) const {
                        : product(shape.begin() + axis + 1, shape.end());
 }
 
-NpyArray parse_npy(std::string_view bytes, std::string_view name) {
+NpyArray parse_npy_header(std::string_view bytes, std::string_view name) {
   if (!bytes.starts_with(magic) || bytes.size() < length_offset + sizeof(std::uint32_t)) {
     fail("{} is not a NumPy .npy file", name);
   }
@@ -105,7 +105,11 @@ NpyArray parse_npy(std::string_view bytes, std::string_view name) {
   if (length > bytes.size()) fail("{} is cut short inside its header", name);
 
   const Dictionary header(bytes.substr(0, length), name);
-  NpyArray array{header.element(), header.shape(), header.fortran_order(), bytes.substr(length)};
+  return {header.element(), header.shape(), header.fortran_order(), bytes.substr(length)};
+}
+
+NpyArray parse_npy(std::string_view bytes, std::string_view name) {
+  NpyArray array = parse_npy_header(bytes, name);
   std::uint64_t size = array.element.size;
   bool overflows = false;
   for (const std::uint64_t extent : array.shape) {

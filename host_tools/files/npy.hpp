@@ -28,6 +28,9 @@ struct NpyArray {
 /// Reads format versions 1 to 3. `name` is for messages.
 NpyArray parse_npy(std::string_view bytes, std::string_view name);
 
+/// The same from a file's first bytes alone. `data` is then whatever follows the header.
+NpyArray parse_npy_header(std::string_view bytes, std::string_view name);
+
 /// What precedes a C-order array's data. Its length does not depend on the shape's values.
 std::string npy_header(Element element, const Shape& shape);
 

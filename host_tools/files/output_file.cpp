@@ -88,14 +88,16 @@ void OutputFile::check(bool succeeded) const {
   if (!succeeded) cannot_write(path_, errno);
 }
 
-void OutputFile::write(std::string_view bytes) {
+bool write_all(int descriptor, std::string_view bytes) {
   while (!bytes.empty()) {
-    const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
-    if (written < 0 && errno == EINTR) continue;
-    check(written >= 0);
-    bytes.remove_prefix(written);
+    const ssize_t written = write(descriptor, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) return false;
+    if (written > 0) bytes.remove_prefix(written);
   }
+  return true;
 }
+
+void OutputFile::write(std::string_view bytes) { check(write_all(descriptor_, bytes)); }
 
 void OutputFile::rewrite_start(std::string_view bytes) {
   if (lseek(descriptor_, 0, SEEK_SET) < 0) {

@@ -14,6 +14,9 @@ std::string_view bytes_of(std::span<Value> values) {
   return {reinterpret_cast<const char*>(values.data()), values.size_bytes()};
 }
 
+/// Goes on after short and interrupted writes. On failure, errno holds the cause.
+bool write_all(int descriptor, std::string_view bytes);
+
 /// Whether a commit waits for the disk, so that the file also survives a power cut.
 enum class Sync : bool { no, yes };
 

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 #include <array>
-#include <memory>
+#include <utility>
 
 #include "host_tools/support/error.hpp"
 
@@ -84,35 +84,62 @@ std::string zip(const ZipEntries& entries) {
   return std::move(file.written);
 }
 
-ZipEntries unzip(std::string_view bytes, std::string_view name) {
-  if (!bytes.starts_with("PK")) fail("{} is not a .npz archive", name);
-  MemoryFile file{bytes};
+struct ZipReader::Archive {
+  MemoryFile file;
   zlib_filefunc64_def functions = file.functions();
-  const std::unique_ptr<void, decltype(&unzClose)> archive(unzOpen2_64("", &functions), unzClose);
-  if (!archive) fail("{} is damaged or cut short: its table of contents is missing", name);
-  const auto require = [&](bool holds) {
-    if (!holds) fail("{} is damaged: its table of contents is wrong", name);
-  };
+  std::unique_ptr<void, decltype(&unzClose)> handle{unzOpen2_64("", &functions), unzClose};
 
+  explicit Archive(std::string_view bytes) : file{bytes} {}
+};
+
+ZipReader::ZipReader(std::string_view bytes, std::string_view name) : name_(name) {
+  if (!bytes.starts_with("PK")) fail("{} is not a .npz archive", name);
+  archive_ = std::make_unique<Archive>(bytes);
+  if (!archive_->handle) fail("{} is damaged or cut short: its table of contents is missing", name);
+}
+
+ZipReader::~ZipReader() = default;
+
+bool ZipReader::next() {
+  void* handle = archive_->handle.get();
+  const int status =
+      std::exchange(started_, true) ? unzGoToNextFile(handle) : unzGoToFirstFile(handle);
+  if (status == UNZ_END_OF_LIST_OF_FILE) return false;
+  unz_file_info64 info{};
+  std::array<char, 256> entry{};
+  if (status != UNZ_OK ||
+      unzGetCurrentFileInfo64(handle, &info, entry.data(), entry.size() - 1, nullptr, 0, nullptr,
+                              0) != UNZ_OK ||
+      info.uncompressed_size / best_deflate_ratio > archive_->file.bytes.size() ||
+      unzOpenCurrentFile(handle) != UNZ_OK) {
+    fail("{} is damaged: its table of contents is wrong", name_);
+  }
+  entry_ = entry.data();
+  size_ = unread_ = info.uncompressed_size;
+  return true;
+}
+
+std::string ZipReader::read(std::uint32_t most) {
+  std::string piece(std::min<std::uint64_t>(most, unread_), 0);
+  if (piece.empty()) return piece;
+  void* handle = archive_->handle.get();
+  unread_ -= piece.size();
+  if (unzReadCurrentFile(handle, piece.data(), piece.size()) != std::ssize(piece) ||
+      (unread_ == 0 && unzCloseCurrentFile(handle) != UNZ_OK)) {
+    fail("{} is damaged: {} does not match its checksum", name_, entry_);
+  }
+  return piece;
+}
+
+ZipEntries unzip(std::string_view bytes, std::string_view name) {
   ZipEntries entries;
   std::uint64_t room = most_archive_bytes;
-  for (int status = unzGoToFirstFile(archive.get()); status != UNZ_END_OF_LIST_OF_FILE;
-       status = unzGoToNextFile(archive.get())) {
-    unz_file_info64 info{};
-    std::array<char, 256> entry{};
-    require(status == UNZ_OK &&
-            unzGetCurrentFileInfo64(archive.get(), &info, entry.data(), entry.size() - 1, nullptr,
-                                    0, nullptr, 0) == UNZ_OK);
-    const std::uint64_t size = info.uncompressed_size;
-    require(size / best_deflate_ratio <= bytes.size() && !entries.contains(entry.data()));
-    if (size > room) fail("{} unpacks to over the limit of {} MiB", name, most_archive_bytes >> 20);
-    room -= size;
-    require(unzOpenCurrentFile(archive.get()) == UNZ_OK);
-    std::string& contents = entries[entry.data()];
-    contents.resize(size);
-    const std::int64_t read = unzReadCurrentFile(archive.get(), contents.data(), size);
-    if (unzCloseCurrentFile(archive.get()) != UNZ_OK || read != std::ssize(contents)) {
-      fail("{} is damaged: {} does not match its checksum", name, entry.data());
+  for (ZipReader archive(bytes, name); archive.next();) {
+    if (archive.size() > room)
+      fail("{} unpacks to over the limit of {} MiB", name, most_archive_bytes >> 20);
+    room -= archive.size();
+    if (!entries.emplace(archive.entry(), archive.read(archive.size())).second) {
+      fail("{} is damaged: it holds {} twice", name, archive.entry());
     }
   }
   return entries;

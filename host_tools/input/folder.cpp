@@ -77,20 +77,28 @@ Candidate try_to_open(const std::string& path, const InputSettings& settings) {
   return candidate;
 }
 
-/// The first file of the kind that has the most files or, among equals, the most bytes.
+/// The first file of the kind in use: images if they lead by number or by size, since labels may
+/// outnumber them and results outweigh them; otherwise the most numerous signals.
 const Candidate* leading_file(const std::vector<Candidate>& candidates) {
-  std::map<std::string, std::pair<std::size_t, std::uintmax_t>> weights;
+  struct Tally {
+    const Candidate* first;
+    std::size_t files = 0;
+    std::uintmax_t bytes = 0;
+  };
+  std::map<std::string, Tally> tallies;
   for (const Candidate& candidate : candidates) {
     if (!candidate.file) continue;
-    ++weights[candidate.kind].first;
-    weights[candidate.kind].second += fs::file_size(candidate.path);
+    Tally& tally = tallies.try_emplace(candidate.kind, Tally{&candidate}).first->second;
+    ++tally.files;
+    tally.bytes += fs::file_size(candidate.path);
   }
-  const Candidate* leader = nullptr;
-  for (const Candidate& candidate : candidates) {
-    if (candidate.file && (leader == nullptr || weights[candidate.kind] > weights[leader->kind]))
-      leader = &candidate;
-  }
-  return leader;
+  if (tallies.empty()) return nullptr;
+  const auto& most = *std::ranges::max_element(tallies, {}, [](const auto& kind) {
+    return std::pair(kind.second.files, kind.second.bytes);
+  });
+  const auto& largest =
+      *std::ranges::max_element(tallies, {}, [](const auto& kind) { return kind.second.bytes; });
+  return largest.first == image_kind ? largest.second.first : most.second.first;
 }
 
 bool belongs_with(const Candidate& leader, const Candidate& candidate) {

@@ -33,6 +33,10 @@ bool names_camera_raw(std::string_view extension) {
   return is_one_of(extension, {".dng", ".nef", ".nrw", ".cr2", ".arw", ".pef", ".srw"});
 }
 
+bool starts_as_tiff(std::string_view bytes) {
+  return is_one_of(bytes.substr(0, 4), {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv});
+}
+
 bool starts_as_pnm(std::string_view bytes) {
   return is_one_of(bytes.substr(0, 2), {"P1", "P2", "P3", "P4", "P5", "P6"});
 }
@@ -54,17 +58,21 @@ InputFile open_file(const std::string& path, const InputSettings& settings) {
     throw NotData(path + " is a camera's raw file; export it as 16-bit TIFF");
   if (bytes.starts_with("\x89PNG")) return open_still(path, decode_png);
   if (bytes.starts_with("\xFF\xD8\xFF")) return open_still(path, decode_jpeg);
+  if (starts_as_tiff(bytes)) return open_tiff(path);
   if (bytes.starts_with("\x93NUMPY") || extension == ".npy") return open_npy(path, settings);
   if (names_still(extension)) {
     // A table may start with "P3" too, so this signature counts only under an image's name.
     if (starts_as_pnm(bytes)) return open_still(path, decode_pnm);
     fail("{} is named as an image, but is not a PNG, JPEG, TIFF or PNM file", path);
   }
+  if (extension == ".npz") return open_npz(path, settings);
+  if (extension == ".mat") return open_mat(path, settings);
+  if (names_video(extension)) return open_video(path);
   if (names_sound(extension)) return open_sound(path, settings);
   if (is_one_of(extension, {".xlsx", ".xls", ".ods"})) {
     throw NotData(path + " is a spreadsheet; save the sheet as CSV");
   }
-  throw NotData(path + " is not in a format that can be read");
+  return open_table(path, settings);
 }
 
 }  // namespace qcortex::host

@@ -30,7 +30,7 @@ Rows image_at(const StoredArray& stack, const ArrayBytes& bytes, std::uint64_t i
 }  // namespace
 
 std::shared_ptr<const ImageFile> array_images(StoredArray array) {
-  if (array.shape.size() == 3) {
+  if (array.shape.size() == 3) {  // no stack is three or four pixels wide
     const bool one_colour_image = array.shape[2] == 3 || array.shape[2] == most_colours;
     const Axis added =
         one_colour_image && array.shape[0] > most_colours && array.shape[1] > most_colours ? count

@@ -2,7 +2,7 @@
 
 #include "host_tools/input/text.hpp"
 
-namespace qcortex::host {
+namespace qcortex::host::tables {
 namespace {
 
 /// Chance sorts this many values once in three million.
@@ -45,4 +45,4 @@ IsAxis judge_axis(const std::vector<double>& head, const std::vector<double>& pr
   return name ? IsAxis::no : IsAxis::unclear;
 }
 
-}  // namespace qcortex::host
+}  // namespace qcortex::host::tables

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-namespace qcortex::host {
+namespace qcortex::host::tables {
 
 /// Whether a column is a time or an index, and so no signal.
 enum class IsAxis : std::uint8_t { no, yes, unclear };
@@ -15,4 +15,4 @@ enum class IsAxis : std::uint8_t { no, yes, unclear };
 IsAxis judge_axis(const std::vector<double>& head, const std::vector<double>& probes,
                   std::optional<std::string_view> name);
 
-}  // namespace qcortex::host
+}  // namespace qcortex::host::tables

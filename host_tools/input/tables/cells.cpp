@@ -3,7 +3,7 @@
 #include "host_tools/input/tables/number.hpp"
 #include "host_tools/input/text.hpp"
 
-namespace qcortex::host {
+namespace qcortex::host::tables {
 namespace {
 
 constexpr std::size_t nowhere = std::string_view::npos;
@@ -98,4 +98,4 @@ bool starts_with_digits(std::string_view cell) {
   return first != nowhere && is_digit(cell[first]);
 }
 
-}  // namespace qcortex::host
+}  // namespace qcortex::host::tables

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-namespace qcortex::host {
+namespace qcortex::host::tables {
 
 /// How a table spells its cells.
 struct Dialect {
@@ -43,4 +43,4 @@ inline bool is_value(CellKind kind) {
 /// Whether it starts as numbers, dates and times do.
 bool starts_with_digits(std::string_view cell);
 
-}  // namespace qcortex::host
+}  // namespace qcortex::host::tables

@@ -7,7 +7,7 @@
 #include "host_tools/input/text.hpp"
 #include "host_tools/support/error.hpp"
 
-namespace qcortex::host {
+namespace qcortex::host::tables {
 namespace {
 
 bool contains(std::string_view text, char c) { return text.find(c) != std::string_view::npos; }
@@ -146,4 +146,4 @@ Reading best_reading(const Sample& sample, char decimal) {
   return reading;
 }
 
-}  // namespace qcortex::host
+}  // namespace qcortex::host::tables

@@ -5,7 +5,7 @@
 #include "host_tools/input/tables/cells.hpp"
 #include "host_tools/input/tables/sample.hpp"
 
-namespace qcortex::host {
+namespace qcortex::host::tables {
 
 /// The sample as one dialect splits it.
 struct Reading {
@@ -20,4 +20,4 @@ struct Reading {
 /// Refuses a table whose values depend on a decimal mark that cannot be told.
 Reading best_reading(const Sample& sample, char decimal);
 
-}  // namespace qcortex::host
+}  // namespace qcortex::host::tables

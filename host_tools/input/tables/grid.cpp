@@ -4,7 +4,7 @@
 
 #include "host_tools/input/text.hpp"
 
-namespace qcortex::host {
+namespace qcortex::host::tables {
 namespace {
 
 /// A column counts as numeric even with many gaps or faults, so that they are refused by line.
@@ -60,4 +60,4 @@ bool Grid::is_complete(const Cells& cells) const {
   return is_data(cells);
 }
 
-}  // namespace qcortex::host
+}  // namespace qcortex::host::tables

@@ -4,7 +4,7 @@
 
 #include "host_tools/input/tables/dialect.hpp"
 
-namespace qcortex::host {
+namespace qcortex::host::tables {
 
 /// What a row of data looks like in one table.
 struct Grid {
@@ -24,4 +24,4 @@ struct Grid {
   bool is_complete(const Cells& cells) const;
 };
 
-}  // namespace qcortex::host
+}  // namespace qcortex::host::tables

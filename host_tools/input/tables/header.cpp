@@ -7,7 +7,7 @@
 #include "host_tools/input/tables/number.hpp"
 #include "host_tools/input/text.hpp"
 
-namespace qcortex::host {
+namespace qcortex::host::tables {
 namespace {
 
 Cells cells_of(std::string_view line, char separator) {
@@ -116,4 +116,4 @@ Header find_header(const Sample& sample, const Reading& reading, const Grid& gri
   return header;
 }
 
-}  // namespace qcortex::host
+}  // namespace qcortex::host::tables

@@ -5,7 +5,7 @@
 
 #include "host_tools/input/tables/grid.hpp"
 
-namespace qcortex::host {
+namespace qcortex::host::tables {
 
 /// What stands above a table's data.
 struct Header {
@@ -15,4 +15,4 @@ struct Header {
 
 Header find_header(const Sample& sample, const Reading& reading, const Grid& grid);
 
-}  // namespace qcortex::host
+}  // namespace qcortex::host::tables

@@ -11,7 +11,7 @@
 #include "host_tools/input/tables/number.hpp"
 #include "host_tools/input/text.hpp"
 
-namespace qcortex::host {
+namespace qcortex::host::tables {
 namespace {
 
 class LayoutFinder {
@@ -158,4 +158,4 @@ TableLayout find_layout(const std::string& path, const InputSettings& settings) 
   return LayoutFinder(path, settings).find();
 }
 
-}  // namespace qcortex::host
+}  // namespace qcortex::host::tables

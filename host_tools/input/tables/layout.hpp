@@ -7,7 +7,7 @@
 #include "host_tools/input/options.hpp"
 #include "host_tools/input/tables/grid.hpp"
 
-namespace qcortex::host {
+namespace qcortex::host::tables {
 
 /// All that is needed to read a table's signals in one pass.
 struct TableLayout {
@@ -22,4 +22,4 @@ struct TableLayout {
 
 TableLayout find_layout(const std::string& path, const InputSettings& settings);
 
-}  // namespace qcortex::host
+}  // namespace qcortex::host::tables

@@ -5,7 +5,7 @@
 #include "host_tools/input/input_file.hpp"
 #include "host_tools/input/limits.hpp"
 
-namespace qcortex::host {
+namespace qcortex::host::tables {
 namespace {
 
 constexpr int most_lines_in_a_cell = 32;
@@ -107,4 +107,4 @@ void Lines::go_between(Position start, double share) {
   next_physical();
 }
 
-}  // namespace qcortex::host
+}  // namespace qcortex::host::tables

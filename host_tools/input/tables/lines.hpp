@@ -7,7 +7,7 @@
 
 #include "host_tools/files/mapped_file.hpp"
 
-namespace qcortex::host {
+namespace qcortex::host::tables {
 
 /// The lines of a text file that is 8-bit, or UTF-16 with a byte-order mark. They may end in LF,
 /// CR LF or CR. A line break inside a quoted cell becomes a space.
@@ -47,4 +47,4 @@ class Lines {
   std::string joined_;
 };
 
-}  // namespace qcortex::host
+}  // namespace qcortex::host::tables

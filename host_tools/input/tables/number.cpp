@@ -6,7 +6,7 @@
 
 #include "host_tools/input/text.hpp"
 
-namespace qcortex::host {
+namespace qcortex::host::tables {
 namespace {
 
 constexpr std::size_t most_characters = 400;  // the largest double, written without an exponent
@@ -120,4 +120,4 @@ std::optional<double> parse_number(std::string_view cell, Dialect dialect) {
   return Respelling(cell, dialect).value();
 }
 
-}  // namespace qcortex::host
+}  // namespace qcortex::host::tables

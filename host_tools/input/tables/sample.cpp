@@ -2,7 +2,7 @@
 
 #include "host_tools/input/text.hpp"
 
-namespace qcortex::host {
+namespace qcortex::host::tables {
 namespace {
 
 constexpr std::size_t most_head_lines = 1000;
@@ -42,4 +42,4 @@ Sample take_sample(const std::string& path, int skip_lines) {
   return sample;
 }
 
-}  // namespace qcortex::host
+}  // namespace qcortex::host::tables

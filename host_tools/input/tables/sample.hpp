@@ -5,7 +5,7 @@
 
 #include "host_tools/input/tables/lines.hpp"
 
-namespace qcortex::host {
+namespace qcortex::host::tables {
 
 struct SampleLine {
   std::string text;
@@ -22,4 +22,4 @@ struct Sample {
 
 Sample take_sample(const std::string& path, int skip_lines);
 
-}  // namespace qcortex::host
+}  // namespace qcortex::host::tables

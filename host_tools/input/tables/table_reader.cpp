@@ -8,6 +8,8 @@
 namespace qcortex::host {
 namespace {
 
+using namespace tables;
+
 class TableReader final : public SignalReader {
  public:
   TableReader(const std::string& path, std::shared_ptr<const TableLayout> layout)

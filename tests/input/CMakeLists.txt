@@ -1,0 +1,4 @@
+qcortex_test_suite(qcortex_input)
+
+add_executable(dump_inputs tools/dump_inputs.cpp)
+target_link_libraries(dump_inputs PRIVATE qcortex_input)

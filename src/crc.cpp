@@ -5,12 +5,19 @@
 namespace qcortex {
 namespace {
 
+// Firmware that is built for size takes half a byte at a time, with a table a sixteenth as large.
+#ifdef __OPTIMIZE_SIZE__
+constexpr int digit_bits = 4;
+#else
+constexpr int digit_bits = 8;
+#endif
+
 constexpr auto remainders = [] {
-  std::array<std::uint32_t, 256> table{};
-  for (std::uint32_t byte = 0; byte < table.size(); ++byte) {
-    std::uint32_t bits = byte;
-    for (int bit = 0; bit < 8; ++bit) bits = (bits >> 1) ^ ((bits & 1) * 0xedb88320U);
-    table[byte] = bits;
+  std::array<std::uint32_t, 1 << digit_bits> table{};
+  for (std::uint32_t digit = 0; digit < table.size(); ++digit) {
+    std::uint32_t bits = digit;
+    for (int bit = 0; bit < digit_bits; ++bit) bits = (bits >> 1) ^ ((bits & 1) * 0xedb88320U);
+    table[digit] = bits;
   }
   return table;
 }();
@@ -20,7 +27,13 @@ constexpr auto remainders = [] {
 std::uint32_t crc32(const void* data, std::size_t size, std::uint32_t previous) {
   const auto* bytes = static_cast<const std::uint8_t*>(data);
   std::uint32_t crc = ~previous;
-  for (std::size_t i = 0; i < size; ++i) crc = (crc >> 8) ^ remainders[(crc ^ bytes[i]) & 0xff];
+  for (std::size_t i = 0; i < size; ++i) {
+    crc ^= bytes[i];
+#pragma GCC unroll 2
+    for (int done = 0; done < 8; done += digit_bits) {
+      crc = (crc >> digit_bits) ^ remainders[crc % remainders.size()];
+    }
+  }
   return ~crc;
 }
 

@@ -44,7 +44,10 @@ Learner* create(const Settings& settings, std::span<std::byte> memory, Crew* cre
 
 template <class Policy>
 Engine engine() {
-  return {QCORTEX_NAME(QCORTEX_KERNEL), suits<Policy>, memory_for<Policy>, create<Policy>};
+  // A named constant has a section of its own, which the linker can drop with its engine.
+  static constexpr Engine entries{QCORTEX_NAME(QCORTEX_KERNEL), suits<Policy>, memory_for<Policy>,
+                                  create<Policy>};
+  return entries;
 }
 
 template Engine engine<Q16>();

@@ -69,35 +69,48 @@ template <class Wide>
   return saturate(value, 1);
 }
 
+// A kernel may overload these three for an index that stands for several values.
+
+template <class Body>
+[[gnu::flatten]] constexpr void sweep(int count, Body body) {
+  for (int i = 0; i < count; ++i) body(i);
+}
+
+[[gnu::always_inline]] constexpr std::int32_t draw(Random noise, int index) {
+  return static_cast<std::int32_t>(noise.at(index));
+}
+
+/// `saturate`, counted in `clipped`.
+[[gnu::always_inline]] constexpr std::int32_t clip(int /*index*/, std::int32_t value,
+                                                   std::int32_t limit, int& clipped) {
+  const std::int32_t held = saturate(value, limit);
+  clipped += held != value ? 1 : 0;
+  return held;
+}
+
 /// Calls `loop(round)`, where `round(value, index)` drops `shift` bits as `format` rounds.
 /// The choice is made outside the loop, which can then be vectorised.
 template <class AnyFormat, class Loop>
-[[gnu::always_inline]] constexpr auto with_rounding(AnyFormat format, int shift, Random noise,
-                                                    Loop loop) {
+[[gnu::flatten]] constexpr auto with_rounding(AnyFormat format, int shift, Random noise,
+                                              Loop loop) {
   const std::int32_t dropped = (std::int32_t{1} << shift) - 1;
   if (format.rounding == Rounding::stochastic) {
-    return loop([=](std::int32_t value, int index) {
-      return (value + static_cast<std::int32_t>(noise.at(index) & dropped)) >> shift;
-    });
+    return loop(
+        [=](auto value, auto index) { return (value + (draw(noise, index) & dropped)) >> shift; });
   }
   const std::int32_t bias = format.rounding == Rounding::nearest ? (dropped + 1) / 2 : 0;
-  return loop([=](std::int32_t value, int) { return (value + bias) >> shift; });
+  return loop([=](auto value, auto) { return (value + bias) >> shift; });
 }
 
 /// Rounds and saturates `exact(i)`, which has `fraction` fraction bits, to `format`, and hands
 /// it to `store(i, raw)`, for i from 0 to count - 1. Returns how many values saturated.
-template <class AnyFormat, class Exact, class Store>
-[[gnu::always_inline]] constexpr int quantise(AnyFormat format, int fraction, Random noise,
-                                              int count, Exact exact, Store store) {
+template <class AnyFormat, class Count, class Exact, class Store>
+[[gnu::flatten]] constexpr int quantise(AnyFormat format, int fraction, Random noise, Count count,
+                                        Exact exact, Store store) {
   const std::int32_t limit = largest(format);
   return with_rounding(format, fraction - format.fraction, noise, [=](auto round) {
     int saturated = 0;
-    for (int i = 0; i < count; ++i) {
-      const std::int32_t rounded = round(exact(i), i);
-      const std::int32_t raw = saturate(rounded, limit);
-      saturated += raw != rounded ? 1 : 0;
-      store(i, raw);
-    }
+    sweep(count, [&](auto i) { store(i, clip(i, round(exact(i), i), limit, saturated)); });
     return saturated;
   });
 }

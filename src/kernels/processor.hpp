@@ -9,6 +9,10 @@ namespace qcortex::processor {
 
 inline bool runs_portable() { return true; }
 
+// A microcontroller's one kernel is chosen when it is built.
+inline bool runs_smlad() { return true; }
+inline bool runs_helium() { return true; }
+
 #if defined(__x86_64__)
 inline bool runs_avx2() {
   __builtin_cpu_init();

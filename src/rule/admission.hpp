@@ -23,7 +23,7 @@ inline std::int32_t input_peak(const Settings& settings) {
 /// Contrast gain control: scales a patch that is longer than the limit down to it, then rounds
 /// it to the input format. A few strong patches would otherwise drown the rest of a window.
 template <class Policy>
-int admit(const Rule<Policy>& rule, std::int16_t* samples, Use use) {
+[[gnu::flatten]] int admit(const Rule<Policy>& rule, std::int16_t* samples, Use use) {
   constexpr int gain_fraction = 15;
   const int inputs = rule.inputs();
   const Constant limit = use == Use::learning ? rule.settings.contrast_limit : unlimited_contrast;
@@ -40,12 +40,16 @@ int admit(const Rule<Policy>& rule, std::int16_t* samples, Use use) {
     // With no limit asked for, the scaling is itself a loss of range.
     if (limit == unlimited_contrast) saturated = std::max(saturated, 1);
   }
+  const Format format = rule.settings.formats.input;
+  const bool as_given =
+      format.bits == SampleFormat::bits && format.fraction == SampleFormat::fraction;
+  if (as_given && gain == 1 << gain_fraction && saturated == 0) return 0;
   // The noise follows from the patch itself, so a patch is admitted alike whenever it comes.
   const Random noise = rule.noise(Draw::input, static_cast<std::uint32_t>(energy));
   const int clipped = quantise(
-      rule.settings.formats.input, SampleFormat::fraction + gain_fraction, noise, inputs,
-      [=](int i) { return samples[i] * gain; },
-      [=](int i, std::int32_t raw) { samples[i] = static_cast<std::int16_t>(raw); });
+      format, SampleFormat::fraction + gain_fraction, noise, ragged(inputs),
+      [=](auto i) { return read(samples, i) * gain; },
+      [=](auto i, auto raw) { write(samples, i, raw); });
   return std::max(saturated, clipped);
 }
 

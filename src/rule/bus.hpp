@@ -12,7 +12,7 @@ namespace qcortex::QCORTEX_KERNEL {
 
 /// Calls `work(first, count)` for each run of at most `size` from `begin` to `end`.
 template <class Work>
-void in_runs(int begin, int end, int size, Work work) {
+[[gnu::always_inline]] inline void in_runs(int begin, int end, int size, Work work) {
   for (int first = begin; first < end; first += size) work(first, std::min(size, end - first));
 }
 

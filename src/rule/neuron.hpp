@@ -37,32 +37,36 @@ class Neuron {
     const int sampled = rule_.settings.adapt_polarity ? Polarity::sampled - position : 0;
     if (sampled > 0 || rule_.observed()) {
       std::int16_t responses[block];
-      round_responses(sums, count, position, responses);
-      polarity_.listen(responses, std::clamp(sampled, 0, count));
+      round_responses(sums, rule_.observed() ? count : std::min(sampled, count), position,
+                      responses);
+      if (sampled > 0) polarity_.listen(responses, std::min(sampled, count));
     }
     return activate(rule_.formats.response, rule_.sum_fraction(), response_noise(position), sums,
                     count, rule_.table, drives);
   }
 
   /// RPROP. Returns how many weights saturated.
-  int step(const Rprop& rprop, Random step_noise, Random weight_noise) {
+  [[gnu::flatten]] int step(const Rprop rprop, Random step_noise, Random weight_noise) {
     const int spare = wide_fraction - rule_.formats.step.fraction;
     const std::int32_t* gradient = trace_.values();
     StepAndSign* steps = steps_;
     return with_rounding(rule_.formats.step, Rprop::factor_fraction, step_noise, [&](auto round) {
-      return move(weight_noise, [=](int i, std::int32_t weight) {
-        const auto round_step = [=](std::int32_t scaled) { return round(scaled, i); };
-        return widen(weight) + (rprop.adapt(steps[i], sign(gradient[i]), round_step) << spare);
+      return move(weight_noise, [=](auto i, auto weight) {
+        const auto round_step = [=](auto scaled) { return round(scaled, i); };
+        auto synapse = read(steps, i);
+        const auto change = rprop.adapt(synapse, sign(read(gradient, i)), round_step);
+        write(steps, i, synapse);
+        return widen(weight) + (change << spare);
       });
     });
   }
 
   /// Settling: moves by half of the trace, which holds minus the others' weights, each times the
   /// response to it.
-  int settle(Random noise) {
+  [[gnu::flatten]] int settle(Random noise) {
     static_assert(overlap_fraction + WeightFormat::fraction + 1 == wide_fraction);
-    return move(noise, [push = trace_.values()](int i, std::int32_t weight) {
-      return widen(weight) + saturate(push[i], 1 << 30);
+    return move(noise, [push = trace_.values()](auto i, auto weight) {
+      return widen(weight) + saturate(read(push, i), 1 << 30);
     });
   }
 
@@ -75,49 +79,51 @@ class Neuron {
     trace_.project_out(weights_.values(), polarity_.value());
     constexpr int coarse = 5;  // 2^10 squares under 2^52 each fit in 64 bits
     const std::int32_t* values = trace_.values();
-    std::uint64_t squares = 0;
-    for (int i = 0, length = rule_.stride(); i < length; ++i) {
-      const std::uint32_t size = magnitude(values[i]) >> coarse;
-      squares += std::uint64_t{size} * size;
-    }
-    return (static_cast<int>(std::bit_width(squares)) + 1) / 2 + coarse;
+    std::int64_t squares = 0;
+    sweep(whole(rule_.stride()), [&](auto i) {
+      const auto size = magnitude(read(values, i)) >> coarse;
+      add_products(squares, size, size);
+    });
+    return (static_cast<int>(std::bit_width(static_cast<std::uint64_t>(squares))) + 1) / 2 + coarse;
   }
 
   /// Puts the gradient, less `shift` bits, in its voice, and starts the playback from it.
-  void voice_gradient(int shift) {
-    trace_.fill([=, voice = voice_](int i, std::int32_t gradient) {
-      voice[i] = static_cast<std::int16_t>(rescale(gradient, shift));
-      return widen(voice[i]);
+  [[gnu::flatten]] void voice_gradient(int shift) {
+    trace_.fill_lanes([=, voice = voice_](auto i, auto gradient) {
+      const auto voiced = rescale(gradient, shift);
+      write(voice, i, voiced);
+      return widen(voiced);
     });
   }
 
   /// A sign says nothing of size. Part of what it left out is set aside for the next window,
   /// which makes the signs follow the gradient more closely, as in a sigma-delta converter.
-  void set_carry_aside() {
+  [[gnu::flatten]] void set_carry_aside() {
     const std::int32_t* gradient = trace_.values();
-    const int length = rule_.stride();
-    std::int32_t total = 0;  // of 2^10 values under 2^17
-    for (int i = 0; i < length; ++i) total += magnitude(narrow(gradient[i]));
-    const std::int32_t spent = 3 * total / (2 * rule_.inputs());
+    const auto row = whole(rule_.stride());
+    std::uint32_t total = 0;  // of 2^10 values under 2^17
+    sweep(row, [&](auto i) { add_up(total, magnitude(narrow(read(gradient, i)))); });
+    const std::int32_t spent = 3 * static_cast<std::int32_t>(total) / (2 * rule_.inputs());
     const std::int32_t share = static_cast<std::int32_t>(rule_.settings.carry >> 16);
     std::int16_t* voice = voice_;
-    for (int i = 0; i < length; ++i) {
-      const std::int32_t left = narrow(gradient[i]) - sign(gradient[i]) * spent;
-      voice[i] = saturate16(round_shift(left * share, constant_fraction - 16));
-    }
+    sweep(row, [=](auto i) {
+      const auto whole_gradient = read(gradient, i);
+      const auto left = narrow(whole_gradient) - sign(whole_gradient) * spent;
+      write(voice, i, saturate(round_shift(left * share, constant_fraction - 16), INT16_MAX));
+    });
   }
 
   /// Starts the next window's trace from the carry, undoing the `shift` of `voice_gradient`.
-  void take_up_carry(int shift) {
+  [[gnu::flatten]] void take_up_carry(int shift) {
     const std::int32_t limit = largest(rule_.settings.formats.trace) >> std::max(shift, 0);
-    trace_.fill([=, carry = voice_, polarity = polarity_.value()](int i, std::int32_t) {
-      return rescale(polarity * saturate<std::int32_t>(carry[i], limit), -shift);
+    trace_.fill_lanes([=, carry = voice_, polarity = polarity_.value()](auto i, auto) {
+      return rescale(polarity * saturate(read(carry, i), limit), -shift);
     });
   }
 
   /// Multiplies the weights by `factor`, which is in WeightFormat and at most 1.
-  int scale(std::int32_t factor, Random noise) {
-    return move(noise, [=](int, std::int32_t weight) { return weight * factor; });
+  [[gnu::flatten]] int scale(std::int32_t factor, Random noise) {
+    return move(noise, [=](auto, auto weight) { return weight * factor; });
   }
 
   // Under the penalty ---------------------------------------------------------------------------
@@ -141,19 +147,19 @@ class Neuron {
         index_(index) {
     const Settings& settings = rule.settings;
     std::fill_n(steps_, rule.stride(),
-                StepAndSign(raw_step(settings.first_step, settings.formats.step), 0));
+                step_and_sign(raw_step(settings.first_step, settings.formats.step), 0));
   }
 
   /// Takes the nearest weights to `given` that its format allows.
-  void set_weights(const std::int16_t* given) {
+  [[gnu::flatten]] void set_weights(const std::int16_t* given) {
     auto format = rule_.formats.weight;
     if constexpr (Policy::general) format.rounding = Rounding::nearest;
-    weights_.assign(format, Random(0), rule_.inputs(),
-                    [=](int i, std::int32_t) { return widen(given[i]); });
+    weights_.assign(format, Random(0), rule_.inputs(), rule_.inputs(),
+                    [=](int i, std::int32_t) { return widen(read(given, i)); });
   }
 
   /// Gets ready for patches. `copy` is its row of the responding weights.
-  void wake(Operand* copy) const {
+  [[gnu::flatten]] void wake(Operand* copy) const {
     if (rule_.formats.byte_weights) weights_.copy_as_bytes(copy, rule_.stride());
   }
 
@@ -163,12 +169,11 @@ class Neuron {
   }
 
   /// Returns how many responses saturated.
-  int round_responses(const std::int32_t* sums, int count, int position,
-                      std::int16_t* responses) const {
+  [[gnu::flatten]] int round_responses(const std::int32_t* sums, int count, int position,
+                                       std::int16_t* responses) const {
     const int saturated = quantise(
-        rule_.formats.response, rule_.sum_fraction(), response_noise(position), count,
-        [=](int p) { return sums[p]; },
-        [=](int p, std::int32_t raw) { responses[p] = static_cast<std::int16_t>(raw); });
+        rule_.formats.response, rule_.sum_fraction(), response_noise(position), ragged(count),
+        [=](auto p) { return read(sums, p); }, [=](auto p, auto raw) { write(responses, p, raw); });
     rule_.show(Stage::response, index_, position, count, rule_.formats.response.fraction,
                [=](int p) { return responses[p]; });
     return saturated;
@@ -179,14 +184,14 @@ class Neuron {
   int polarity() const { return polarity_.value(); }
 
   Synapse synapse(int input) const {
-    return {weights_.values()[input], static_cast<std::int16_t>(steps_[input].step()),
-            static_cast<std::int8_t>(steps_[input].last_sign()), trace_.values()[input]};
+    return {weights_.values()[input], static_cast<std::int16_t>(step_of(steps_[input])),
+            static_cast<std::int8_t>(last_sign_of(steps_[input])), trace_.values()[input]};
   }
 
   bool transfer(Archive& archive) {
     const int inputs = rule_.inputs();
     const std::int32_t ceiling = raw_step(rule_.settings.ceiling, rule_.settings.formats.step);
-    const auto sound = [=](StepAndSign s) { return s.step() <= ceiling && s.last_sign() <= 1; };
+    const auto sound = [=](StepAndSign s) { return step_of(s) <= ceiling && last_sign_of(s) <= 1; };
     return weights_.transfer(archive, inputs) && archive.row(steps_, inputs) &&
            std::all_of(steps_, steps_ + inputs, sound) &&
            trace_.transfer(archive, inputs, largest(rule_.settings.formats.trace)) &&
@@ -194,12 +199,19 @@ class Neuron {
   }
 
  private:
-  static std::int32_t widen(std::int32_t value) { return value << WeightFormat::fraction; }
-  static std::int32_t narrow(std::int32_t value) { return rescale(value, WeightFormat::fraction); }
+  template <class Value>
+  static Value widen(Value value) {
+    return value << WeightFormat::fraction;
+  }
+  template <class Value>
+  static Value narrow(Value value) {
+    return rescale(value, WeightFormat::fraction);
+  }
 
   template <class Exact>
   int move(Random noise, Exact exact) {
-    return weights_.assign(rule_.formats.weight, noise, rule_.stride(), exact);
+    return weights_.assign(rule_.formats.weight, noise, whole(rule_.stride()), rule_.stride(),
+                           exact);
   }
 
   Random response_noise(int position) const {

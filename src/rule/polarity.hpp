@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "qcortex/archive.hpp"
-#include "qcortex/fixed.hpp"
+#include "rule/vector.hpp"
 
 namespace qcortex::QCORTEX_KERNEL {
 
@@ -19,11 +19,12 @@ class Polarity {
 
   void listen(const std::int16_t* responses, int count) {
     std::uint32_t sizes = 0;
-    std::uint64_t squares = 0;
-    for (int p = 0; p < count; ++p) {
-      sizes += magnitude(responses[p]);
-      squares += static_cast<std::uint32_t>(responses[p] * responses[p]);
-    }
+    std::int64_t squares = 0;
+    sweep(ragged(count), [&](auto p) {
+      const auto response = read(responses, p);
+      add_up(sizes, magnitude(response));
+      add_products(squares, response, response);
+    });
     window_.count += count;
     window_.sizes += sizes;
     window_.squares += squares;

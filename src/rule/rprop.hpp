@@ -4,21 +4,16 @@
 #include <cstdint>
 
 #include "qcortex/settings.hpp"
+#include "rule/vector.hpp"
 
 namespace qcortex::QCORTEX_KERNEL {
 
 /// A synapse's raw step, at most 2^13, above its last sign plus one in the low two bits.
-class StepAndSign {
- public:
-  StepAndSign(std::int32_t step, std::int32_t last_sign)
-      : bits_(static_cast<std::uint16_t>(step * 4 + last_sign + 1)) {}
+using StepAndSign = std::uint16_t;
 
-  std::int32_t step() const { return bits_ >> 2; }
-  std::int32_t last_sign() const { return (bits_ & 3) - 1; }
-
- private:
-  std::uint16_t bits_;
-};
+constexpr auto step_and_sign(auto step, auto last_sign) { return step * 4 + last_sign + 1; }
+constexpr auto step_of(auto both) { return both >> 2; }
+constexpr auto last_sign_of(auto both) { return (both & 3) - 1; }
 
 /// A constant as a raw step. It is at least one unit, because a step of zero could never grow.
 inline std::int32_t raw_step(Constant value, Format format) {
@@ -43,18 +38,18 @@ class Rprop {
 
   /// Adapts the step of `synapse` to the gradient's `direction`, and returns the raw move.
   /// `round` drops `factor_fraction` bits.
-  template <class Round>
-  std::int32_t adapt(StepAndSign& synapse, std::int32_t direction, Round round) const {
-    const std::int32_t old = synapse.step();
-    const std::int32_t agreement = direction * synapse.last_sign();
-    const std::int32_t scaled = round(old * (agreement > 0   ? growth_
-                                             : agreement < 0 ? shrink_
-                                                             : one));
+  template <class Value, class Round>
+  Value adapt(Value& synapse, Value direction, Round round) const {
+    const Value old = step_of(synapse);
+    const Value agreement = direction * last_sign_of(synapse);
+    const Value scaled = round(old * Value(agreement > 0   ? growth_
+                                           : agreement < 0 ? shrink_
+                                                           : one));
     // Rounding alone would keep a step of a few units from ever growing.
-    const std::int32_t least = agreement > 0 ? old + least_growth_ : 0;
-    const std::int32_t step = std::min(std::max(std::max(scaled, least), floor_), ceiling_);
-    const std::int32_t kept = agreement < 0 ? direction * moves_on_reversal_ : direction;
-    synapse = {step, kept};
+    const Value least = agreement > 0 ? old + least_growth_ : 0;
+    const Value step = at_most(at_least(at_least(scaled, least), floor_), ceiling_);
+    const Value kept = agreement < 0 ? direction * moves_on_reversal_ : direction;
+    synapse = step_and_sign(step, kept);
     return kept * step + (agreement < 0 ? direction * old * undoes_ : 0);
   }
 

@@ -32,14 +32,13 @@ class Trace {
   /// Sets each value to `value(i, old)`, which is never -2^31.
   template <class Value>
   void fill(Value value) {
-    std::int32_t* values = values_;
-    std::int32_t peak = 0;
-    for (int i = 0, length = length_; i < length; ++i) {
-      const std::int32_t next = value(i, values[i]);
-      peak = std::max(peak, magnitude(next));
-      values[i] = next;
-    }
-    bound_ = peak;
+    fill(length_, value);
+  }
+
+  /// The same for a `value` that suits a kernel's lanes.
+  template <class Value>
+  void fill_lanes(Value value) {
+    fill(whole(length_), value);
   }
 
   void clear() {
@@ -48,10 +47,19 @@ class Trace {
   }
 
   /// Multiplies by `sign`, and takes away the part along the unit vector `direction`.
-  void project_out(const std::int16_t* direction, std::int32_t sign = 1) {
+  [[gnu::flatten, gnu::noinline]] void project_out(const std::int16_t* direction,
+                                                   std::int32_t sign = 1) {
     constexpr int shift = WeightFormat::fraction;
     const std::int32_t along =
         saturate(round_shift(dot(values_, direction, length_), shift), INT32_MAX);
+    if (magnitude(along) < 1 << 28 && bound_ < 1 << 30) {  // the usual case fits in 32 bits
+      const std::int32_t high = along >> shift;
+      const std::int32_t low = along - (high << shift);
+      return fill_lanes([=](auto i, auto old) {
+        const auto unit = read(direction, i);
+        return sign * (old - high * unit - round_shift(low * unit, shift));
+      });
+    }
     fill([=](int i, std::int32_t old) {
       return sign *
              saturate(old - round_shift(std::int64_t{along} * direction[i], shift), INT32_MAX);
@@ -60,18 +68,13 @@ class Trace {
 
   /// Whether adding these drives' products is sure not to saturate. Tries the cheap proofs first.
   template <class Operand>
-  bool reserve(const Operand* drives, int count, const Terms& terms) {
-    if (grow(count * terms.drive_peak, terms)) return true;
-    std::int32_t total = 0;
-    for (int p = 0; p < count; ++p) total += magnitude(drives[p]);
-    if (grow(total, terms)) return true;
-    fill([](int, std::int32_t old) { return old; });  // tightens the bound
-    return grow(total, terms);
+  [[gnu::always_inline]] bool reserve(const Operand* drives, int count, const Terms& terms) {
+    return grow(count * terms.drive_peak, terms) || reserve_closely(drives, count, terms);
   }
 
   /// The definition of accumulating. Returns how many additions saturated.
-  int add_saturating(std::int32_t drive, Patch carrier, int inputs, const Terms& terms,
-                     Random noise) {
+  [[gnu::flatten, gnu::noinline]] int add_saturating(std::int32_t drive, Patch carrier, int inputs,
+                                                     const Terms& terms, Random noise) {
     const std::int32_t limit = largest(terms.format);
     bound_ = limit;
     return with_rounding(terms.format, terms.shift, noise, [=, values = values_](auto round) {
@@ -97,7 +100,29 @@ class Trace {
   }
 
  private:
-  bool grow(std::int32_t drive_total, const Terms& terms) {
+  template <class Count, class Value>
+  void fill(Count count, Value value) {
+    std::int32_t* values = values_;
+    std::int32_t peak = 0;
+    sweep(count, [&](auto i) {
+      const auto next = value(i, read(values, i));
+      raise_peak(peak, next);
+      write(values, i, next);
+    });
+    bound_ = peak;
+  }
+
+  template <class Operand>
+  [[gnu::flatten, gnu::noinline]] bool reserve_closely(const Operand* drives, int count,
+                                                       const Terms& terms) {
+    std::uint32_t total = 0;
+    sweep(ragged(count), [&](auto p) { add_up(total, magnitude(read(drives, p))); });
+    if (grow(total, terms)) return true;
+    fill_lanes([](auto, auto old) { return old; });  // tightens the bound
+    return grow(total, terms);
+  }
+
+  [[gnu::always_inline]] bool grow(std::int32_t drive_total, const Terms& terms) {
     const std::int64_t bound = bound_ + std::int64_t{drive_total} * terms.carrier_peak;
     if (bound > largest(terms.format)) return false;
     bound_ = static_cast<std::int32_t>(bound);

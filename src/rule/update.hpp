@@ -94,17 +94,21 @@ class Update {
   /// Each neuron broadcasts a probe and a carrier, and responds with its row of `responders`.
   void play(std::span<const Patch> probes, std::span<const Patch> carriers,
             std::span<const Patch> responders, Answer answer) {
-    const auto react = [=, reports = reports_](int n, int first, std::int32_t* sums, int count,
-                                               std::int16_t* drives) {
+    const auto react = [ =, reports = reports_ ](int n, int first, std::int32_t* sums, int count,
+                                                 std::int16_t* drives) __attribute__((flatten)) {
       if (n >= first && n < first + count) sums[n - first] -= answer.own;
-      Report report = first == 0 ? Report{} : reports[n];
-      for (int j = 0; j < count; ++j) {
-        const std::int32_t overlap = saturate16(round_shift(sums[j], answer.shift));
-        drives[j] = static_cast<std::int16_t>(-overlap);
-        report.squares += static_cast<std::uint32_t>(overlap * overlap);
-        report.sizes += magnitude(overlap);
-      }
-      reports[n] = report;
+      const Report before = first == 0 ? Report{} : reports[n];
+      auto squares = static_cast<std::int64_t>(before.squares);
+      std::uint32_t sizes = before.sizes;
+      int clipped = 0;
+      sweep(ragged(count), [&](auto j) {
+        const auto overlap = clip(j, round_shift(read(sums, j), answer.shift), INT16_MAX, clipped);
+        write(drives, j, -overlap);
+        add_products(squares, overlap, overlap);
+        add_up(sizes, magnitude(overlap));
+      });
+      reports[n].squares = squares;
+      reports[n].sizes = sizes;
     };
     neurons_.on_buses([&](Bus& bus) {
       bus.broadcast(probes, carriers, responders.front(), neurons_.playback_audience(), react);

@@ -16,20 +16,15 @@ class Weights {
   const std::int16_t* values() const { return values_; }
 
   /// Sets each weight to `exact(i, old)`, which has `wide_fraction` fraction bits and is within
-  /// +-6. Returns how many saturated.
-  template <class AnyFormat, class Exact>
-  int assign(AnyFormat format, Random noise, int length, Exact exact) {
+  /// +-6, for each i of `count`. Returns how many saturated.
+  template <class AnyFormat, class Count, class Exact>
+  int assign(AnyFormat format, Random noise, Count count, int length, Exact exact) {
     const int spare = WeightFormat::fraction - format.fraction;
     std::int16_t* values = values_;
-    int saturated = quantise(
-        format, wide_fraction, noise, length, [=](int i) { return exact(i, values[i]); },
-        [=](int i, std::int32_t raw) { values[i] = static_cast<std::int16_t>(raw << spare); });
-    for (; too_long(length); ++saturated) {
-      for (int i = 0; i < length; ++i) {
-        values[i] = static_cast<std::int16_t>((values[i] >> spare) / 2 << spare);
-      }
-    }
-    return saturated;
+    const int saturated = quantise(
+        format, wide_fraction, noise, count, [=](auto i) { return exact(i, read(values, i)); },
+        [=](auto i, auto raw) { write(values, i, raw << spare); });
+    return saturated + shorten(spare, length);
   }
 
   /// Writes the weights as bytes: as they are for 8-bit kernels, else shifted to WeightFormat.
@@ -38,9 +33,9 @@ class Weights {
     constexpr int spare =
         sizeof(Operand) == 1 ? 0 : WeightFormat::fraction - ByteWeightFormat::fraction;
     quantise(
-        ByteWeightFormat{}, WeightFormat::fraction, Random(0), length,
-        [values = values_](int i) { return values[i]; },
-        [=](int i, std::int32_t raw) { copy[i] = static_cast<Operand>(raw << spare); });
+        ByteWeightFormat{}, WeightFormat::fraction, Random(0), whole(length),
+        [values = values_](auto i) { return read(values, i); },
+        [=](auto i, auto raw) { write(copy, i, raw << spare); });
   }
 
   bool transfer(Archive& archive, int count) {
@@ -48,6 +43,17 @@ class Weights {
   }
 
  private:
+  /// Halves the weights until they are short enough. Returns how many times.
+  [[gnu::noinline]] int shorten(int spare, int length) {
+    int halvings = 0;
+    for (; too_long(length); ++halvings) {
+      for (int i = 0; i < length; ++i) {
+        values_[i] = static_cast<std::int16_t>((values_[i] >> spare) / 2 << spare);
+      }
+    }
+    return halvings;
+  }
+
   bool too_long(int length) const {
     return dot(values_, values_, length) > longest_weights_squared;
   }

@@ -1,0 +1,144 @@
+#pragma once
+
+// For the DSP extension of the Cortex-M4, M7 and M33, whose SMLAD adds two 16-bit products at once.
+// portable/kernel.hpp states the contract.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "kernels/lookup.hpp"
+#include "kernels/smlad/lanes.hpp"
+#include "kernels/smlad/products.hpp"
+#include "qcortex/learner.hpp"
+
+namespace qcortex::QCORTEX_KERNEL {
+
+/// A larger block would be faster, but its panel would not fit beside 99 x 99 synapses in 128 KB.
+inline constexpr int block = 16;
+inline constexpr int group = 4;
+inline constexpr int lane = 4;
+inline constexpr std::size_t alignment = 8;
+
+template <class Operand>
+class Broadcast {
+ public:
+  /// A panel of probes, one of carriers and, for bytes, a row to widen them in.
+  static constexpr std::size_t bytes(int inputs) {
+    return sizeof(Pair) * (2 * panel_words(inputs) + (narrow ? widened_words(inputs) : 0));
+  }
+
+  Broadcast(std::byte* memory, int inputs, std::span<const Patch> probes,
+            std::span<const Patch> carriers)
+      : probes_(reinterpret_cast<Pair*>(memory)),
+        carriers_(probes_ + panel_words(inputs)),
+        quads_(quads(inputs)),
+        probe_count_(static_cast<int>(probes.size())),
+        carrier_room_(carriers.size() > block / 2 ? block : block / 2),
+        widened_(reinterpret_cast<std::int16_t*>(carriers_ + panel_words(inputs))) {
+    pack_probes(probes, inputs);
+    if (!carriers.empty()) pack_carriers(carriers, inputs);
+  }
+
+  void respond(const Operand* weights, int stride, int neurons, std::int32_t* sums) const {
+    const int odd = (stride - 1) % 32 + 1;
+    for (; neurons > 0; --neurons, weights += stride, sums += block) {
+      const std::int16_t* row = as_words(weights, stride);
+      respond_to_probes(probes_, row, sums, sums + (probe_count_ + 3) / 4 * 4, row + odd,
+                        row + stride);
+    }
+  }
+
+  void accumulate(const Operand* drives, int neurons, std::int32_t* traces, int stride) const {
+    const auto add = carrier_room_ == block ? accumulate_sixteen : accumulate_eight;
+    for (; neurons > 0; --neurons, drives += block, traces += stride) {
+      add(carriers_, traces, as_words(drives, block), traces + stride);
+    }
+  }
+
+ private:
+  static constexpr bool narrow = sizeof(Operand) == 1;
+
+  static constexpr int quads(int inputs) { return (inputs + 3) / 4; }
+  static constexpr int panel_words(int inputs) { return 2 * quads(inputs) * block; }
+  static constexpr int widened_words(int inputs) { return 2 * quads(inputs) + block / 2; }
+
+  static Pair low_halves(Pair first, Pair second) {
+    asm("pkhbt %0, %0, %1, lsl #16" : "+r"(first) : "r"(second));
+    return first;
+  }
+
+  static Pair high_halves(Pair first, Pair second) {
+    asm("pkhtb %0, %0, %1, asr #16" : "+r"(second) : "r"(first));
+    return second;
+  }
+
+  const std::int16_t* as_words(const Operand* row, int length) const {
+    if constexpr (narrow) {
+      std::int16_t* widened = widened_;
+#pragma GCC unroll 4
+      for (int i = 0; i < length; ++i) widened[i] = row[i];
+      return widened;
+    } else {
+      return row;
+    }
+  }
+
+  /// For each four probes and each pair of inputs, a word of each probe. What lies beyond a probe
+  /// meets the zeros that pad the weights.
+  void pack_probes(std::span<const Patch> probes, int inputs) {
+    for (int p = 0; p < probe_count_; ++p) {
+      Pair* word = probes_ + p / 4 * 8 * quads_ + p % 4;
+      Patch values = probes[p];
+      for (const Patch end = values + inputs / 4 * 4; values != end; values += 4, word += 8) {
+        word[0] = load_pair(values);
+        word[4] = load_pair(values + 2);
+      }
+      for (int i = 0; i < inputs % 4; ++i) {
+        __builtin_memcpy(reinterpret_cast<std::int16_t*>(word + i / 2 * 4) + i % 2, values + i, 2);
+      }
+    }
+  }
+
+  /// For each four inputs and each pair of carriers, a word for each input. Zeros fill the rest.
+  void pack_carriers(std::span<const Patch> carriers, int inputs) {
+    const int count = static_cast<int>(carriers.size());
+    const int step = 2 * carrier_room_;
+    for (int p = 0; p < carrier_room_; p += 2) {
+      Pair* words = carriers_ + 2 * p;
+      const Patch first = carriers[p < count ? p : 0];
+      const Patch second = carriers[p + 1 < count ? p + 1 : 0];
+      const Pair present = p + 1 < count ? 0xffffffff : p < count ? 0xffff : 0;
+      int i = 0;
+      for (; i + 4 <= inputs; i += 4, words += step) {
+#pragma GCC unroll 2
+        for (int k = 0; k < 4; k += 2) {
+          const Pair a = load_pair(first + i + k);
+          const Pair b = load_pair(second + i + k);
+          words[k] = low_halves(a, b) & present;
+          words[k + 1] = high_halves(a, b) & present;
+        }
+      }
+      for (; i < 4 * quads_; ++i) {
+        *words++ = i < inputs ? low_halves(first[i], second[i]) & present : 0;
+      }
+    }
+  }
+
+  Pair* probes_;
+  Pair* carriers_;
+  int quads_;
+  int probe_count_;
+  int carrier_room_;
+  std::int16_t* widened_;
+};
+
+template <class Response, class Operand>
+[[gnu::flatten]] int activate(Response format, int fraction, Random noise, const std::int32_t* sums,
+                              int count, const DriveTable<Operand>& table, Operand* drives) {
+  return quantise(
+      format, fraction, noise, ragged(count), [=](int p) { return sums[p]; },
+      [=, centre = table.centre](int p, std::int32_t response) { drives[p] = centre[response]; });
+}
+
+}  // namespace qcortex::QCORTEX_KERNEL

@@ -20,7 +20,7 @@ constexpr Index block_rows = 768;  // its responses stay in the cache
 template <class Sum>
 Matrix mean_over_samples(const Matrix& weights, RowsView samples, int threads, Index terms,
                          Sum sum) {
-  const Rows filters = judged_filters(weights).transpose().cast<float>();
+  const Rows filters = weights.transpose().cast<float>();
   std::vector<Matrix> sums((samples.rows() + block_rows - 1) / block_rows);
   parallel_for(sums.size(), threads, [&](std::size_t block) {
     const Index first = static_cast<Index>(block) * block_rows;
@@ -62,6 +62,14 @@ Matrix summed_powers(const Rows& responses) {
   return sums;
 }
 
+/// A dead neuron gets a random direction.
+Matrix unit_filters(Matrix weights) {
+  for (Index i = 0; i < weights.rows(); ++i) {
+    if (weights.row(i).isZero(0)) weights.row(i) = random_filters(1, weights.cols(), i);
+  }
+  return weights.rowwise().normalized();
+}
+
 }  // namespace
 
 Matrix judged_filters(const Matrix& weights) {
@@ -70,13 +78,7 @@ Matrix judged_filters(const Matrix& weights) {
   if (!weights.allFinite()) {
     return Matrix::Constant(neurons, inputs, std::numeric_limits<double>::quiet_NaN());
   }
-  if (neurons > inputs) {
-    Matrix filters = weights;
-    for (Index i = 0; i < neurons; ++i) {
-      if (filters.row(i).isZero(0)) filters.row(i) = random_filters(1, inputs, i);
-    }
-    return filters.rowwise().normalized();
-  }
+  if (neurons > inputs) return unit_filters(weights);
   Matrix filters = nearest_orthonormal(weights);
   // The squared length counts the directions. A nudge fills the gaps and barely turns the rest.
   for (int seed = 0; seed < 8 && filters.squaredNorm() < neurons - 0.5; ++seed) {
@@ -86,7 +88,7 @@ Matrix judged_filters(const Matrix& weights) {
 }
 
 double cauchy_loss(const Matrix& weights, RowsView samples, int threads) {
-  return mean_over_samples(weights, samples, threads, 1, summed_loss).mean();
+  return mean_over_samples(judged_filters(weights), samples, threads, 1, summed_loss).mean();
 }
 
 double chance_loss(RowsView samples, int threads) {
@@ -95,7 +97,7 @@ double chance_loss(RowsView samples, int threads) {
 
 Sparseness neuron_sparseness(const Matrix& weights, RowsView samples, int threads) {
   const Eigen::ArrayXXd means =
-      mean_over_samples(weights, samples, threads, 5, summed_powers).transpose();
+      mean_over_samples(unit_filters(weights), samples, threads, 5, summed_powers).transpose();
   const auto mean = means.col(1);
   const Eigen::ArrayXd variance = means.col(2) - mean.square();
   const Eigen::ArrayXd third = means.col(3) - 3 * mean * variance - mean.cube();

@@ -22,7 +22,7 @@ inline double quality(double loss, double chance, double reference) {
   return (chance - loss) / (chance - reference);
 }
 
-/// One entry for each judged filter.
+/// One entry for each neuron, from its own filter scaled to unit length.
 struct Sparseness {
   Vector loss;
   Vector excess_kurtosis;

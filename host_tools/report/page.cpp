@@ -2,9 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <boost/archive/iterators/base64_from_binary.hpp>
-#include <boost/archive/iterators/transform_width.hpp>
-
 #include "host_tools/report/text.hpp"
 
 namespace qcortex::host {
@@ -29,20 +26,15 @@ figcaption { margin-top: 6px; color: #5f6368; font-size: 13.5px }
   grid-template-columns: repeat(auto-fit, minmax(min(330px, 100%), 1fr)) }
 .row figure > svg { display: block; max-width: 100%; height: auto }
 img { display: block; width: 100%; max-width: 640px; image-rendering: pixelated }
-.scroll { max-height: 640px; overflow: auto }
+summary { padding: 4px 0; cursor: pointer }
+.scroll { overflow: auto }
+.long { max-height: 640px }
 table { border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums }
 th, td { padding: 5px 12px; border-bottom: 1px solid #e8eaed; text-align: left; vertical-align: top }
 th { position: sticky; top: 0; background: #f4f5f7 }
 .number { text-align: right }
-@media print { .scroll { max-height: none } figure { break-inside: avoid } }
+@media print { .long { max-height: none } figure { break-inside: avoid } }
 )";
-
-std::string base64(const std::string& bytes) {
-  namespace iterators = boost::archive::iterators;
-  using Encoder = iterators::base64_from_binary<iterators::transform_width<const char*, 6, 8>>;
-  std::string text(Encoder(bytes.data()), Encoder(bytes.data() + bytes.size()));
-  return text.append((3 - bytes.size() % 3) % 3, '=');
-}
 
 std::string element(std::string_view tag, std::string_view text) {
   return text.empty() ? "" : fmt::format("<{0}>{1}</{0}>\n", tag, escaped(text));
@@ -54,8 +46,8 @@ std::string captioned(std::string_view markup, std::string_view caption) {
 
 std::string picture_markup(const Figure& figure) {
   if (const auto* svg = std::get_if<Svg>(&figure.picture)) return svg->markup;
-  return fmt::format(R"(<img alt="{}" src="data:image/png;base64,{}">)", escaped(figure.caption),
-                     base64(std::get<Png>(figure.picture).bytes));
+  return fmt::format(R"(<img alt="{}" src="{}">)", escaped(figure.caption),
+                     std::get<Png>(figure.picture).data_url());
 }
 
 }  // namespace
@@ -75,7 +67,15 @@ void Page::verdict(Tone tone, std::string_view headline, std::string_view detail
 }
 
 void Page::table(const Table& table, std::string_view caption) {
-  body_ += captioned(fmt::format("<div class=\"scroll\">{}</div>", table.html()), caption);
+  constexpr std::size_t most_unscrolled = 50;
+  const char* look = table.size() > most_unscrolled ? " long" : "";
+  body_ += captioned(fmt::format("<div class=\"scroll{}\">{}</div>", look, table.html()), caption);
+}
+
+void Page::folded_table(const Table& table, std::string_view title) {
+  body_ += "<details>" + element("summary", title);
+  this->table(table);
+  body_ += "</details>\n";
 }
 
 void Page::figures(const std::vector<Figure>& row) {

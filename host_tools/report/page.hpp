@@ -29,6 +29,8 @@ class Page {
   void code(std::string_view text);
   void verdict(Tone tone, std::string_view headline, std::string_view detail = "");
   void table(const Table& table, std::string_view caption = "");
+  /// A long table, hidden until the reader opens it.
+  void folded_table(const Table& table, std::string_view title);
   /// Side by side, wrapping to fit the window.
   void figures(const std::vector<Figure>& row);
 

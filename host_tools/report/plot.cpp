@@ -261,6 +261,14 @@ class Panel {
 
 }  // namespace
 
+Svg canvas_of(double across, double down, const std::string& elements) {
+  return {fmt::format(
+      "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{0}\" height=\"{1}\" "
+      "viewBox=\"0 0 {0} {1}\" font-family=\"Helvetica, Arial, sans-serif\" font-size=\"12\" "
+      "fill=\"#202124\">\n{2}{3}</svg>\n",
+      across, down, box(0, 0, across, down, R"(fill="#fff")"), elements)};
+}
+
 Svg draw(const Plot& plot) { return draw_panels({plot}); }
 
 Svg draw_panels(const std::vector<Plot>& panels, int columns) {
@@ -276,13 +284,7 @@ Svg draw_panels(const std::vector<Plot>& panels, int columns) {
                         row_top, panel.markup());
     bottom = std::max(bottom, row_top + panel.bottom());
   }
-  return {
-      fmt::format("<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{0}\" height=\"{1}\" "
-                  "viewBox=\"0 0 {0} {1}\" "
-                  "font-family=\"Helvetica, Arial, sans-serif\" font-size=\"12\" "
-                  "fill=\"#202124\">\n{2}{3}</svg>\n",
-                  across * panel_width, bottom,
-                  box(0, 0, across * panel_width, bottom, R"(fill="#fff")"), body)};
+  return canvas_of(across * panel_width, bottom, body);
 }
 
 Series histogram(std::string label, const std::vector<double>& values, double low, double high,

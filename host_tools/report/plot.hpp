@@ -56,6 +56,9 @@ struct Svg {
   std::string markup;
 };
 
+/// SVG elements on a white ground, in the reports' type.
+Svg canvas_of(double across, double down, const std::string& elements);
+
 Svg draw(const Plot& plot);
 
 /// Panels side by side, `columns` to a row.

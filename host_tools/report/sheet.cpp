@@ -1,12 +1,18 @@
 #include "host_tools/report/sheet.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
+#include <boost/archive/iterators/base64_from_binary.hpp>
+#include <boost/archive/iterators/transform_width.hpp>
 #include <cmath>
 #include <cstdint>
 #include <new>
 #include <stdexcept>
 #include <vector>
+
+#include "host_tools/report/text.hpp"
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wunused-function"
@@ -21,14 +27,14 @@
 namespace qcortex::host {
 namespace {
 
-constexpr int least_width =
-    360;  // smaller pictures are magnified, so that viewers do not blur them
+/// Smaller pictures are magnified, so that viewers do not blur them.
+constexpr int least_width = 360;
 
 /// A white picture made of square cells.
 class Canvas {
  public:
-  Canvas(int columns, int rows, int channels)
-      : zoom_(std::max(1, least_width / std::max({columns, rows, 1}))),
+  Canvas(int columns, int rows, int channels, int least_size = least_width)
+      : zoom_(std::max(1, least_size / std::max({columns, rows, 1}))),
         width_(std::max(columns, 1) * zoom_),
         height_(std::max(rows, 1) * zoom_),
         channels_(channels),
@@ -71,6 +77,14 @@ double relative(double value, double peak) {
 
 }  // namespace
 
+std::string Png::data_url() const {
+  namespace iterators = boost::archive::iterators;
+  using Encoder = iterators::base64_from_binary<iterators::transform_width<const char*, 6, 8>>;
+  std::string url = "data:image/png;base64,";
+  url.append(Encoder(bytes.data()), Encoder(bytes.data() + bytes.size()));
+  return url.append((3 - bytes.size() % 3) % 3, '=');
+}
+
 Png field_sheet(const Matrix& fields, int side, int columns) {
   if (fields.cols() != side * side) throw std::logic_error("a field needs side x side values");
   const int count = static_cast<int>(fields.rows());
@@ -83,6 +97,34 @@ Png field_sheet(const Matrix& fields, int side, int columns) {
     for (int pixel = 0; pixel < side * side; ++pixel) {
       canvas.paint(tile % columns * pitch + pixel % side, tile / columns * pitch + pixel / side, 0,
                    128 + 127 * relative(fields(tile, pixel), peak));
+    }
+  }
+  return canvas.png();
+}
+
+Svg draw_sheets(const std::vector<TitledSheet>& sheets, int columns) {
+  constexpr int size = 318;  // ten tiles of 30 pixels, unscaled
+  constexpr int title_height = 28;
+  constexpr int across = size + 14;
+  constexpr int down = size + title_height + 8;
+  const int count = static_cast<int>(sheets.size());
+  std::string body;
+  for (int i = 0; i < count; ++i) {
+    const int x = i % columns * across + 7;
+    const int y = i / columns * down + title_height;
+    body += fmt::format(
+        "<text x=\"{0}\" y=\"{1}\" font-size=\"15\">{2}</text>\n"
+        "<image x=\"{0}\" y=\"{3}\" width=\"{4}\" height=\"{4}\" href=\"{5}\"/>\n",
+        x, y - 7, escaped(sheets[i].title), y, size, sheets[i].picture.data_url());
+  }
+  return canvas_of(columns * across, (count + columns - 1) / columns * down, body);
+}
+
+Png grey_picture(const Rows& pixels) {
+  Canvas canvas(static_cast<int>(pixels.cols()), static_cast<int>(pixels.rows()), 1, 1);
+  for (int row = 0; row < pixels.rows(); ++row) {
+    for (int column = 0; column < pixels.cols(); ++column) {
+      canvas.paint(column, row, 0, 255 * std::max(0.0, relative(pixels(row, column), 1)));
     }
   }
   return canvas.png();

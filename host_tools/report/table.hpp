@@ -34,6 +34,8 @@ class Table {
   /// Takes one cell for each column.
   void add_row(std::vector<Cell> row);
 
+  std::size_t size() const { return rows_.size(); }
+
   std::string html() const;
   /// Aligned for a terminal, with no newline at the end.
   std::string text() const;

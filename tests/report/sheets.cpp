@@ -45,6 +45,10 @@ TEST_CASE("each tile is scaled about grey, and one with nothing to show is grey"
   CHECK_THROWS(field_sheet(fields, 3));
 }
 
+TEST_CASE("a grey picture is clipped to black and white") {
+  CHECK(cells(grey_picture(Rows{{-1, 0.2F}, {1, 7}}), 2, 2) == std::vector{0, 51, 255, 255});
+}
+
 TEST_CASE("a heat map runs from blue through white to red") {
   CHECK(cells(heat_map(Matrix{{-2, 0, 2}}), 3, 1) == std::vector{33, 247, 178});
 }

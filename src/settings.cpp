@@ -57,7 +57,7 @@ Settings default_settings(int inputs, int neurons, Precision precision, Objectiv
     return std::min(ratio(at_tuned_size * 256, 10'000 * size), ratio(most, 10'000));
   };
   const std::uint32_t stretch = std::max<std::uint32_t>(size, 256);
-  const std::uint32_t window = quick ? 1000 : 4000;
+  const std::uint32_t window = quick ? 1000 : 2000;
   return {.inputs = static_cast<std::uint16_t>(inputs),
           .neurons = static_cast<std::uint16_t>(neurons),
           .seed = 1,
@@ -66,7 +66,7 @@ Settings default_settings(int inputs, int neurons, Precision precision, Objectiv
           .reversal = Reversal::move,
           .adapt_polarity = quick,
           .window = window * std::max(1, (inputs + tuned_inputs / 2) / tuned_inputs),
-          .anneal = (quick ? 240 : 400) * stretch / 256,
+          .anneal = (quick ? 240 : 300) * stretch / 256,
           .growth = ratio(12, 10),
           .shrink = ratio(1, 2),
           .first_step = step(constrained ? 380 : 200, 400),
@@ -74,7 +74,7 @@ Settings default_settings(int inputs, int neurons, Precision precision, Objectiv
           .last_floor = step(17, 28),
           .ceiling = step(400, 500),
           .carry = constrained ? ratio(7, 16) : 0,
-          .contrast_limit = quick ? ratio(8 * stretch, 256) : unlimited_contrast,
+          .contrast_limit = ratio((quick ? 8 : 12) * stretch, 256),
           .lambda = goal.lambda,
           .formats = preset_formats(precision, objective)};
 }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <optional>
 
+#include "host_tools/job/batch_feed.hpp"
+#include "host_tools/learning/batch.hpp"
 #include "host_tools/learning/options.hpp"
 #include "host_tools/stream/open_feed.hpp"
 #include "host_tools/support/console.hpp"
@@ -43,6 +45,11 @@ Plan resumed(const Arguments& arguments, FeedSettings settings) {
     fail("{} has {} inputs, but these patches have {}", path, saved.design.settings.inputs,
          feed->inputs());
   }
+  if (is_batch(saved.bookmark.stream)) {
+    feed = batch_feed(*feed, saved.design.settings.window);
+  } else if (arguments.has("batch")) {
+    fail("{} was not learned with --batch; to start from its weights, use --weights", path);
+  }
   if (!saved.whitening) saved.whitening = feed->whitening();
   return {std::move(feed), std::move(saved)};
 }
@@ -51,8 +58,16 @@ Plan fresh(const Arguments& arguments, const FeedSettings& settings) {
   std::optional<Matrix> weights;
   if (arguments.has("weights")) weights = load_weights(arguments.text("weights"));
   auto feed = open_feed(settings);
-  Model start =
-      starting_model(read_design(arguments, feed->inputs()), weights ? &*weights : nullptr);
+  Design design = read_design(arguments, feed->inputs());
+  if (arguments.has("batch")) {
+    const bool whole_file = feed->length() && !arguments.has("window");
+    if (whole_file && *feed->length() > max_window) {
+      note(fmt::format("the batch holds {} of the {} rows", max_window, *feed->length()));
+    }
+    feed = batch_feed(*feed, whole_file ? max_window : design.settings.window);
+    design.settings.window = *feed->length();
+  }
+  Model start = starting_model(design, weights ? &*weights : nullptr);
   start.whitening = feed->whitening();
   return {std::move(feed), std::move(start)};
 }
@@ -60,6 +75,7 @@ Plan fresh(const Arguments& arguments, const FeedSettings& settings) {
 /// How many patches a stream gives when the user does not say.
 std::uint64_t default_patches(const Feed& feed, const Settings& settings, bool in_order) {
   const std::uint64_t length = feed.length().value_or(0);
+  if (is_batch(feed.identity())) return length * iterations_for(settings.objective);
   if (in_order && length > 0) return length;
   const std::uint64_t whole_windows = (length + settings.window - 1) / settings.window;
   return std::max(patches_to_finish(settings), whole_windows * settings.window);
@@ -74,12 +90,21 @@ Options plan_options() {
        "needed "
        "(default: until the floor has fallen and a file has been seen whole; with --in-order, a "
        "file once; a pipe to its end)"},
+      {"batch", "",
+       "the paper's protocol: RPROP under the penalty, with no floor, on one batch for every "
+       "update "
+       "(40000 patches, a whole file, or --window)"},
+      {"iterations", "N",
+       "stop once N updates are made (default with --batch: 50; 500 for squares)"},
       {"weights", "FILE", "start from the weights in a model or a .npy file, not from random ones"},
       {"resume", "FILE", "go on exactly where this model stopped"}};
 }
 
 Plan read_plan(const Arguments& arguments) {
   if (arguments.inputs().empty()) fail("no input given; see 'qcortex learn --help'");
+  if (arguments.has("patches") && arguments.has("iterations")) {
+    fail("give --patches or --iterations, not both");
+  }
   const std::uint64_t asked =
       arguments.has("patches") ? arguments.integer("patches", 0, most_patches) : 0;
   const FeedSettings settings = feed_settings(arguments);
@@ -99,6 +124,9 @@ Plan read_plan(const Arguments& arguments) {
     bookmark = {feed.identity(), learned, learned + default_patches(feed, rule, settings.in_order)};
   }
   if (arguments.has("patches")) bookmark.goal = asked;
+  if (arguments.has("iterations")) {
+    bookmark.goal = arguments.integer("iterations", 0, most_patches / max_window) * rule.window;
+  }
   if (learned > 0 && learned >= bookmark.goal) {
     note(fmt::format("the model has learned {} patches already; give a larger --patches to go on",
                      learned));

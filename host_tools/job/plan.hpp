@@ -14,7 +14,7 @@ struct Plan {
   Model start;
 };
 
-/// --patches, --weights and --resume.
+/// --patches, --batch, --iterations, --weights and --resume.
 Options plan_options();
 
 Plan read_plan(const Arguments& arguments);

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "host_tools/cli/summary.hpp"
+#include "host_tools/learning/batch.hpp"
 #include "host_tools/learning/word_length.hpp"
 #include "host_tools/support/error.hpp"
 #include "qcortex/engine.hpp"
@@ -133,7 +134,8 @@ Options design_options() {
        "one of " + choices(rounding_names, ", ") + " (default nearest)", "", true},
       {"objective", choices(objective_names()), "the measure of sparseness", "cauchy"},
       {"decorrelation", choices(decorrelation_names),
-       "how neurons keep apart (default: constraint, or penalty for more neurons than inputs)"},
+       "how neurons keep apart (default: constraint, or penalty for --batch or more neurons than "
+       "inputs)"},
       {"neurons", "N", "how many neurons learn (default: one per input)"},
       {"window", "N",
        "patches per update; this and the constants below default to suit the size and objective, "
@@ -153,13 +155,16 @@ Design read_design(const Arguments& arguments, int inputs) {
   const int neurons = arguments.has("neurons")
                           ? static_cast<int>(arguments.integer("neurons", 1, max_neurons))
                           : inputs;
-  auto decorrelation = neurons > inputs ? Decorrelation::penalty : Decorrelation::constraint;
+  const bool batch = arguments.has("batch");
+  auto decorrelation =
+      batch || neurons > inputs ? Decorrelation::penalty : Decorrelation::constraint;
   if (arguments.has("decorrelation")) {
     decorrelation = chosen<Decorrelation>(arguments, "decorrelation", decorrelation_names);
   }
   Settings settings =
       default_settings(inputs, neurons, precision == "q8" ? Precision::q8 : Precision::q16,
                        chosen<Objective>(arguments, "objective", objective_names()), decorrelation);
+  if (batch) settings = full_batch(settings);
   if (arguments.has("seed")) settings.seed = arguments.integer("seed", 0, UINT32_MAX);
   read_constants(arguments, settings);
   if (arguments.has("lambda") && decorrelation != Decorrelation::penalty) {

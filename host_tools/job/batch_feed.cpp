@@ -1,0 +1,52 @@
+#include "host_tools/job/batch_feed.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "host_tools/support/error.hpp"
+
+namespace qcortex::host {
+namespace {
+
+constexpr const char* prefix = "batch ";
+
+Rows first_rows(Feed& source, std::uint32_t patches) {
+  Rows rows(std::min<std::uint64_t>(patches, source.length().value_or(patches)), source.inputs());
+  Eigen::Index count = 0;
+  while (count < rows.rows()) {
+    const Lap lap = source.next();
+    if (lap.order.empty()) break;
+    const auto wanted = std::min<std::size_t>(lap.order.size(), rows.rows() - count);
+    for (const std::uint32_t row : lap.order.first(wanted)) rows.row(count++) = lap.rows.row(row);
+  }
+  if (count == 0) fail("no patch arrived, so nothing was learned or saved");
+  rows.conservativeResize(count, Eigen::NoChange);
+  return rows;
+}
+
+class BatchFeed final : public Feed {
+ public:
+  BatchFeed(const Feed& source, Rows rows)
+      : Feed({source.inputs(), source.whitening(), source.files(), prefix + source.identity(),
+              rows.rows()}),
+        rows_(std::move(rows)),
+        laps_(feed_from_rows(view(rows_), 0, true)) {}
+
+  void skip(std::uint64_t patches) override { laps_->skip(patches); }
+  Lap next() override { return laps_->next(); }
+
+ private:
+  Rows rows_;
+  std::unique_ptr<Feed> laps_;
+};
+
+}  // namespace
+
+std::unique_ptr<Feed> batch_feed(Feed& source, std::uint32_t patches) {
+  source.ask_for_distinct(patches);
+  return std::make_unique<BatchFeed>(source, first_rows(source, patches));
+}
+
+bool is_batch(const std::string& identity) { return identity.starts_with(prefix); }
+
+}  // namespace qcortex::host

@@ -43,10 +43,16 @@ Vector deviations(const Matrix& columns) {
   return columns.colwise().norm().transpose() / std::sqrt(static_cast<double>(columns.rows()));
 }
 
+Matrix centred(Matrix columns) {
+  columns.rowwise() -= columns.colwise().mean().eval();
+  return columns;
+}
+
 /// The sum of the squared correlation coefficients of all ordered pairs of columns.
 double squared_correlations(const Matrix& columns) {
-  const Matrix centred = columns.rowwise() - columns.colwise().mean();
-  return off_diagonal(gram(Matrix(centred.colwise().normalized()))).squaredNorm();
+  const Matrix products = gram(centred(columns));
+  const Vector inverse = products.diagonal().cwiseSqrt().cwiseInverse();
+  return off_diagonal(inverse.asDiagonal() * products * inverse.asDiagonal()).squaredNorm();
 }
 
 Vector lengths_of(const Matrix& weights) { return weights.rowwise().norm().cwiseMax(1e-12); }
@@ -104,6 +110,20 @@ Matrix sparseness_gradient(Objective objective, const Matrix& weights, const Mat
                              : Matrix();
   const Matrix drive = drives(objective, responses, lateral);
   return gradient_from_traces(objective, weights, product(drive.transpose(), patches) / count);
+}
+
+double printed_squares(const Matrix& weights, const Matrix& patches) {
+  const Matrix squares = centred(excess_squares(product(patches, weights.transpose())));
+  return -(gram(squares) / static_cast<double>(patches.rows())).squaredNorm();
+}
+
+Matrix printed_squares_gradient(const Matrix& weights, const Matrix& patches) {
+  const auto count = static_cast<double>(patches.rows());
+  const Matrix responses = product(patches, weights.transpose());
+  const Matrix squares = centred(excess_squares(responses));
+  Matrix drive = product(squares, gram(squares));
+  drive.array() *= responses.array();
+  return -8 / (count * count) * product(drive.transpose(), patches);
 }
 
 Matrix penalty_gradient(const Matrix& weights, double lambda) {

@@ -35,6 +35,10 @@ Matrix gradient_from_traces(Objective objective, const Matrix& weights, const Ma
 /// The steps above in one, on a whole batch.
 Matrix sparseness_gradient(Objective objective, const Matrix& weights, const Matrix& patches);
 
+/// `squares` as the paper prints it, with covariances in place of correlation coefficients.
+double printed_squares(const Matrix& weights, const Matrix& patches);
+Matrix printed_squares_gradient(const Matrix& weights, const Matrix& patches);
+
 Matrix penalty_gradient(const Matrix& weights, double lambda);
 
 /// Each row of `vectors` less its part along the same row of `directions`, which have unit length.

@@ -52,6 +52,14 @@ TEST_CASE("each objective's gradient agrees with finite differences") {
   }
 }
 
+TEST_CASE("the gradient of the printed form of squares agrees with finite differences") {
+  const Matrix patches = white_patches(6, 1);
+  const Matrix weights = uneven_weights(5, 6, 1);
+  CHECK(error_against_differences(printed_squares_gradient(weights, patches), weights,
+                                  [&](const Matrix& w) { return printed_squares(w, patches); }) <
+        1e-5);
+}
+
 TEST_CASE("the penalty's gradient agrees with finite differences") {
   for (const int neurons : {3, 6, 12}) {
     const Matrix patches = white_patches(6, neurons);

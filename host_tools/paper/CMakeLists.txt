@@ -1,0 +1,1 @@
+qcortex_host_library(qcortex_job qcortex_report)

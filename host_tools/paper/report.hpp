@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "host_tools/paper/claims.hpp"
+
+namespace qcortex::host::paper {
+
+/// Makes `folder`, and refuses before any work is done if a model would replace one of `files`.
+void prepare_folder(const std::string& folder, const std::vector<std::string>& files);
+
+/// Writes the page, its figures, the tables and the models. No `inputs` stands for the built-in
+/// photographs. Returns the path of the page.
+std::string write_report(const Study& study, const std::vector<Claim>& claims,
+                         const std::vector<std::string>& inputs, const std::string& folder);
+
+}  // namespace qcortex::host::paper

@@ -11,6 +11,7 @@ namespace qcortex::host {
 [[gnu::weak]] Command encode_command();
 [[gnu::weak]] Command compare_command();
 [[gnu::weak]] Command sweep_command();
+[[gnu::weak]] Command golden_command();
 [[gnu::weak]] Command paper_command();
 [[gnu::weak]] Command export_command();
 

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+
+#include "host_tools/cli/command.hpp"
+#include "host_tools/comparison/experiment.hpp"
+#include "host_tools/report/report_folder.hpp"
+#include "host_tools/stream/dataset.hpp"
+
+namespace qcortex::host {
+
+/// A fixed-point design and the data to try it on, as a command line gives them.
+struct Study {
+  Experiment experiment() const;
+
+  Dataset data;
+  Design design;
+  std::uint64_t patches;
+  bool in_order;
+  Machine machine;
+};
+
+/// The options of the input, the design and the machine, and --patches.
+Options study_options();
+
+/// With no INPUT, it takes the built-in photographs.
+Study open_study(const Arguments& arguments);
+
+/// A value of `describe` for people to read.
+std::string setting_text(const nlohmann::ordered_json& value);
+
+/// Adds the files that were read, or the credits of the built-in photographs.
+void report_data(const Dataset& data, ReportFolder& report);
+
+/// Adds the data and the settings.
+void report_study(const Study& study, ReportFolder& report);
+
+}  // namespace qcortex::host

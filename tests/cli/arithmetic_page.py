@@ -1,0 +1,282 @@
+"""docs/arithmetic.md in Python, with its names and in its order. It uses none of the core."""
+
+import math
+from collections import defaultdict, namedtuple
+from types import SimpleNamespace
+
+import numpy as np
+
+Format = namedtuple("Format", "bits fraction rounding")
+NEAREST, TRUNCATE, STOCHASTIC = range(3)
+MOVE, REST, UNDO = range(3)
+CAUCHY, ABS, EXP, SKEWNESS, KURTOSIS, SQUARES = range(6)
+CONSTRAINT, PENALTY = range(2)
+
+
+def divide(x, y):
+    return np.sign(x) * (abs(x) // y)
+
+
+def near(x, s):
+    return (x + (1 << s - 1)) >> s if s > 0 else x << -s
+
+
+def sat(x, m):
+    return np.minimum(np.maximum(x, -m), m)
+
+
+def sat16(x):
+    return sat(x, 2**15 - 1)
+
+
+def sat32(x):
+    return sat(x, 2**31 - 1)
+
+
+def top(form):
+    return 2 ** (form.bits - 1) - 1
+
+
+def rounded(form, x, s, r):
+    if form.rounding == STOCHASTIC:
+        return (x + r % 2**s) >> s
+    return near(x, s) if form.rounding == NEAREST else x >> s
+
+
+def fit(form, x, f, r):
+    return sat(rounded(form, x, f - form.fraction, r), top(form))
+
+
+@np.vectorize
+def width(x):
+    return int(x).bit_length()
+
+
+@np.vectorize
+def root(x):
+    d = ((int(x) >> 32).bit_length() + 1) // 2
+    return math.isqrt(int(x) >> 2 * d) << d
+
+
+def total(values):
+    """The sum of each row, as a column."""
+    return values.sum(axis=1, keepdims=True)
+
+
+def decay(y):
+    part = np.minimum(y, 2**24)
+    d = 2**30 - 4 * part + near(16 * part**2, 31)
+    for _ in range(8):
+        d = near(d**2, 30)
+    return np.where(y > 2**24, 0, d)
+
+
+SLOPES = {
+    CAUCHY: lambda b: divide(-(b << 31), 2**20 + b**2),
+    ABS: lambda b: -np.sign(b) * 2**20,
+    EXP: lambda b: divide(-b * decay(b**2), 2**19),
+    SKEWNESS: lambda b: b**2,
+    KURTOSIS: lambda b: divide(b**3, 2**10),
+}
+
+
+class Layer:
+    """Rows are neurons. `files` collects each stage, and `events` the rarer branches taken."""
+
+    def __init__(self, settings, start):
+        self.s = s = SimpleNamespace(**settings)
+        self.input, self.response, self.drive, self.trace, self.weight, self.step_format = (
+            Format(*(settings[f"{name}_{part}"] for part in ("BITS", "FRACTION", "ROUNDING")))
+            for name in ("INPUT", "RESPONSE", "DRIVE", "TRACE", "WEIGHT", "STEP")
+        )
+        self.n, self.i = np.arange(s.NEURONS)[:, None], np.arange(s.INPUTS)
+        self.w = start.reshape(s.NEURONS, s.INPUTS)
+        self.step = np.full_like(self.w, self.raw_step(s.FIRST_STEP))
+        self.last, self.g = np.zeros_like(self.w), np.zeros_like(self.w)
+        self.polarity = np.ones_like(self.n)
+        self.count = self.sizes = self.squares = np.zeros_like(self.n)
+        self.lateral = self.m = np.zeros((s.NEURONS, s.NEURONS), np.int64)
+        self.t = self.u = 0
+        self.files, self.events = defaultdict(list), set()
+
+    def write(self, name, values):
+        self.files[name] += values.ravel().tolist()
+
+    def draw(self, *labels):
+        mask, k = 2**32 - 1, self.s.SEED
+        for label in labels:
+            k = (k + ((label + 1) & mask) * 0x9E3779B9) & mask
+            k = (k ^ k >> 16) * 0x7FEB352D & mask
+            k = (k ^ k >> 15) * 0x846CA68B & mask
+            k = k ^ k >> 16
+        return k
+
+    def raw_step(self, c):
+        return min(max(near(c, 24 - self.step_format.fraction), 1), top(self.step_format))
+
+    def store(self, exact, number):
+        q = fit(self.weight, exact, 28, self.draw(5, self.t, self.n, number, self.i))
+        while True:
+            self.w = q << 14 - self.weight.fraction
+            too_long = total(self.w**2) > 3 * 2**28
+            if not too_long.any():
+                return
+            self.events.add("halved")
+            q = np.where(too_long, divide(q, 2), q)
+
+    def admit(self, samples):
+        longest, energy = self.s.CONTRAST_LIMIT >> 16, total(samples**2)
+        scale = np.where(energy > longest**2, (longest << 15) // (root(energy) + 1), 2**15)
+        return fit(self.input, samples * scale, 23, self.draw(1, energy, self.i))
+
+    def table(self, a):
+        slope = SLOPES[self.s.OBJECTIVE](sat(a << 10 - self.response.fraction, 2**20))
+        shift = 20 - self.drive.fraction
+        if self.drive.rounding == TRUNCATE:
+            return sat(slope >> shift, top(self.drive))
+        return np.sign(slope) * sat(near(abs(slope), shift), top(self.drive))
+
+    def lateral_drives(self, a, p):
+        fraction = self.response.fraction
+        z = near(sat(a, sat16(32 << fraction)) ** 2, 2 * fraction - 3) - 8
+        f = max(6, self.drive.fraction - fraction)
+        for column in z.T:
+            self.m = sat32(self.m + np.outer(column, column))
+        heard = sat16(near(self.lateral @ z, 15 - f))
+        return fit(self.drive, -a * heard, f + fraction, self.draw(3, self.t, self.n, p))
+
+    def window(self, samples):
+        s, p = self.s, np.arange(len(samples))
+        x = self.admit(samples)
+        v = sat(near(self.w, 7), 127) << 7 if s.BYTE_WEIGHTS else self.w
+        a = fit(self.response, v @ x.T, self.input.fraction + 14, self.draw(2, self.t, self.n, p))
+        e = self.lateral_drives(a, p) if s.OBJECTIVE == SQUARES else self.table(a)
+        noise = self.draw(4, self.t, self.n, p[:, None, None], self.i)
+        products = e.T[:, :, None] * x[:, None, :]
+        for term in fit(self.trace, products, self.input.fraction + self.drive.fraction, noise):
+            self.g = sat(self.g + term, top(self.trace))
+        for name, values in ("inputs", x), ("responses", a.T), ("drives", e.T):
+            self.write(name, values)
+
+        if s.WINDOW > 1 and abs(x - x[0]).max() <= 2**self.input.fraction // 4:
+            self.events.add("still")
+            self.g, self.m = 0 * self.g, 0 * self.m
+        else:
+            self.update(a)
+            self.u += 1
+        self.t += 1
+
+    def update(self, a):
+        self.write("traces", self.g)
+        if abs(self.g).max() == top(self.trace):
+            self.events.add("full trace")
+        if self.s.OBJECTIVE == SQUARES:
+            self.learn_laterals()
+        if self.s.DECORRELATION == CONSTRAINT:
+            self.under_constraint(a)
+        else:
+            self.under_penalty()
+        self.write("weights", self.w)
+        self.write("carries", self.g)
+
+    def play(self, responder, probe, carrier, shift, own):
+        c = sat16(near(responder @ probe.T - own * (self.n == self.n.T), shift))
+        for j in range(self.s.NEURONS):
+            self.g = sat32(self.g - np.outer(c[:, j], carrier[j]))
+        return c
+
+    def project(self, d):
+        along = sat32(near(total(self.g * d), 14))
+        self.g = sat32(self.g - near(along * d, 14))
+
+    def rprop(self):
+        s, old, sign = self.s, self.step, np.sign(self.g)
+        floor = s.LAST_FLOOR
+        if self.u < s.ANNEAL:
+            floor += (s.FIRST_FLOOR - s.LAST_FLOOR) * (s.ANNEAL - self.u) // s.ANNEAL
+        up, down = near(s.GROWTH, 10), near(s.SHRINK, 10)
+        agree = sign * self.last
+        factor = np.select([agree > 0, agree < 0], [up, down], 2**14)
+        new = rounded(self.step_format, old * factor, 14, self.draw(6, self.t, self.n, self.i))
+        new = np.where(agree > 0, np.maximum(new, old + (up > 2**14)), new)
+        self.step = np.minimum(np.maximum(new, self.raw_step(floor)), self.raw_step(s.CEILING))
+        self.last = np.where((agree < 0) & (s.REVERSAL != MOVE), 0, sign)
+        move = np.where((agree < 0) & (s.REVERSAL == UNDO), sign * old, self.last * self.step)
+        self.store((self.w << 14) + (move << 28 - self.step_format.fraction), 0)
+        for name, values in ("gradients", self.g), ("steps", self.step), ("moved", self.w):
+            self.write(name, values)
+
+    def adapt_polarity(self, a):
+        self.count = self.count - (self.count >> 6) + a.shape[1]
+        self.sizes = self.sizes - (self.sizes >> 6) + total(abs(a))
+        self.squares = self.squares - (self.squares >> 6) + total(a**2)
+        flat = (self.count >= 2048) & (128 * self.sizes**2 > 83 * self.squares * self.count)
+        self.polarity = np.where(flat, -1, 1)
+        if flat.any():
+            self.events.add("flat")
+
+    def under_constraint(self, a):
+        if self.s.ADAPT_POLARITY:
+            self.adapt_polarity(a[:, :128])
+
+        self.project(self.w)
+        self.g = self.polarity * self.g
+        bits = (width(total((abs(self.g) >> 5) ** 2)) + 1) // 2 + 5
+        k = max(int(bits.max()) - 12, -4)
+        voice = near(self.g, k)
+        self.g = voice << 14
+        self.write("tangents", self.g)
+
+        self.play(self.w, voice, self.w, 14, 0)
+
+        self.rprop()
+        h = near(self.g, 14)
+        spent = 3 * total(abs(h)) // (2 * self.s.INPUTS)
+        kept = sat16(near((h - np.sign(self.g) * spent) * (self.s.CARRY >> 16), 8))
+
+        self.settle()
+        self.g = near(self.polarity * sat(kept, top(self.trace) >> max(k, 0)), -k)
+
+    def settle(self):
+        far = 512**2 if self.u + 1 >= self.s.ANNEAL else 3072**2
+        for number in range(1, 25):
+            self.g = 0 * self.g
+            c = self.play(self.w, self.w, self.w, 15, 2**28)
+            done = total(c**2).max() <= far
+            row = total(abs(c)).max() + 2**13
+            if number == 1 and not done and row > 20480:
+                self.events.add("crowded")
+                self.store(self.w * (root((20480 << 16) // row) << 6), number)
+            else:
+                self.store((self.w << 14) + sat(self.g, 2**30), number)
+            if done:
+                return
+
+    def under_penalty(self):
+        s = self.s
+        length = root(total(self.w**2)) + 1
+        d = sat16(near(self.w * (2**44 // length), 30))
+        if not s.BOUNDED:
+            self.project(d)
+        gain = s.GAIN >> 8
+        for _ in range(s.DEGREE):
+            gain = gain * 2**14 // np.maximum(length, 2**12)
+        mean = sat32(divide(self.g << 22 - self.trace.fraction, s.WINDOW))
+        own = sat32(near(mean * gain, 16) + near((2**14 - length) * d, 5))
+        self.g = sat(near(own * ((length << 24) // s.LAMBDA), 11), 2**29)
+
+        c = self.play(d, d, d, 15, 2**28)
+        self.g = sat32(self.g + near(total(c**2) * d, 13))
+
+        self.rprop()
+        self.g = 0 * self.g
+
+    def learn_laterals(self):
+        own = self.n == self.n.T
+        cov = divide(self.m << 6, self.s.WINDOW)
+        var = np.maximum(cov.diagonal(), 2**8)[:, None]
+        others = np.where(own, 0, sat16(divide(divide(cov << 24, var.T), var)))
+        self.lateral = np.where(own, sat16(divide(-total(others * cov), var)), others)
+        while (too_large := total(abs(self.lateral)) > 2**17).any():
+            self.lateral = np.where(too_large, divide(self.lateral, 2), self.lateral)
+        self.m = 0 * self.m

@@ -1,0 +1,184 @@
+"""`compare` and `demo`: verdicts, causes, saved models and the report."""
+
+import csv
+import json
+import re
+import shutil
+import subprocess
+from html.parser import HTMLParser
+
+import numpy as np
+import pytest
+from harness import PHOTOGRAPHS, laplace_mixture, refusal, run, summary
+from PIL import Image
+
+AWKWARD = '<b>&"x.png'
+QUICK = ("--anneal", 60, "--lockstep", 6)
+
+
+@pytest.fixture(scope="module")
+def mixture(tmp_path_factory):
+    path = tmp_path_factory.mktemp("data") / "mixture.npy"
+    np.save(path, laplace_mixture(16, 30_000)[0])
+    return path
+
+
+def results(report):
+    return {check["check"]: check["result"] for check in report["checks"]}
+
+
+@pytest.mark.parametrize("precision", ["q16", "q8"])
+def test_presets_pass(tmp_path, mixture, precision):
+    report = summary("compare", mixture, *QUICK, "--precision", precision, "-o", tmp_path)
+    assert set(results(report).values()) == {"passed"}
+    assert report["verdict"] == f"{precision} learns as well as float."
+    assert len(report["runs"]) == 6 and len(report["windows"]) == 6
+    assert report == json.loads((tmp_path / "report.json").read_text())
+    with open(tmp_path / "runs.csv") as file:
+        losses = [float(row["loss"]) for row in csv.DictReader(file)]
+    assert losses == [row["loss"] for row in report["runs"]]
+
+
+def test_the_report_does_not_depend_on_the_threads(tmp_path, mixture):
+    one, four = (
+        summary("compare", mixture, *QUICK, "--threads", n, "-o", tmp_path) for n in (1, 4)
+    )
+    assert one == four
+
+
+@pytest.mark.parametrize(
+    "options, causes",
+    [
+        (("--bits", "weights=4"), ["weights"]),
+        (("--bits", "weights=4,drives=6,inputs=8", "--precision", "q8"), ["weights"]),
+        (("--bits", "responses=4.10,weights=14"), ["responses"]),
+        (("--bits", "traces=4.10,weights=3,inputs=10"), ["traces", "weights"]),
+    ],
+)
+def test_the_signal_at_fault_is_named(tmp_path, mixture, options, causes):
+    report = summary("compare", mixture, *QUICK, *options, "-o", tmp_path, status=1)
+    assert report["causes"] == causes
+    assert f"The cause is the format of the {causes[0]}" in report["verdict"]
+    assert results(report)["lockstep"] == "passed"
+
+
+def test_saturation_is_counted_and_the_proposal_ends_it(tmp_path, mixture):
+    def inputs(*options):
+        report = summary("compare", mixture, *QUICK, "--tolerance", 1, *options, "-o", tmp_path)
+        return report, report["signals"][0]
+
+    report, clipped = inputs("--bits", "inputs=8.6", "--contrast-limit", 255)
+    expected = (abs(np.load(mixture)) >= 2 - 2**-7).mean()
+    assert clipped["saturated"] / clipped["values"] == pytest.approx(expected, rel=0.1)
+    proposed = inputs(*report["proposed_options"].split())[1]
+    assert proposed["saturated"] / proposed["values"] < 0.002
+
+
+def test_gaussian_data_raise_no_alarm(tmp_path):
+    np.save(tmp_path / "noise.npy", np.random.default_rng(0).normal(size=(30_000, 16)))
+    report = summary("compare", tmp_path / "noise.npy", *QUICK, "-o", tmp_path)
+    assert results(report)["sparseness"] == "not judged"
+    assert "neither learns much" in report["verdict"]
+
+
+def test_saved_models(tmp_path, mixture):
+    designs = {"q16": (), "float": ("--precision", "float"), "poor": ("--bits", "weights=3")}
+    for name, options in designs.items():
+        run("learn", mixture, "--anneal", 60, *options, "-o", tmp_path / f"{name}.npz")
+
+    def compared(*inputs, status=0):
+        return summary("compare", *inputs, "-o", "out", cwd=tmp_path, status=status)
+
+    assert (
+        compared("float.npz", "q16.npz", mixture)["verdict"] == "q16.npz is as good as float.npz."
+    )
+    assert min(n["cosine"] for n in compared("q16.npz", "float.npz")["neurons"]) > 0.98
+    assert compared("q16.npz", "q16.npz")["identical"]
+    assert results(compared("poor.npz", "float.npz", mixture, status=1))["sparseness"] == "failed"
+    assert results(compared("poor.npz", "float.npz", status=1))["fields"] == "failed"
+    assert "second" in refusal("compare", "q16.npz", "-o", "out", cwd=tmp_path)
+
+
+def test_models_with_different_whitenings_are_compared_on_raw_input(tmp_path):
+    raw = laplace_mixture(6, 30_000)[0] @ np.random.default_rng(1).normal(size=(6, 6))
+    for name, rows in ("a", raw[:15_000]), ("b", raw[15_000:]):
+        np.save(tmp_path / f"{name}.npy", rows)
+        run("whiten", f"{name}.npy", "-o", "w.npz", cwd=tmp_path)
+        run("learn", f"{name}.npy", "--whitening", "w.npz", "-o", f"{name}.npz", cwd=tmp_path)
+    report = summary("compare", "a.npz", "b.npz", "b.npy", "-o", "out", cwd=tmp_path)
+    assert min(neuron["cosine"] for neuron in report["neurons"]) > 0.99
+
+
+def test_refusals(tmp_path, mixture):
+    assert "q16 or q8" in refusal("compare", mixture, "--precision", "float", "-o", tmp_path)
+    assert "--patches" in refusal("compare", mixture, "--patches", 10, "-o", tmp_path)
+    assert "input" in refusal("compare", "-o", tmp_path)
+    assert "mixture.npy" in refusal("compare", mixture, "-o", mixture)
+
+
+def test_demo(tmp_path):
+    words = run("demo", cwd=tmp_path).stdout.decode()
+    assert words.endswith("Report: qcortex-demo/report.html\n")
+    folder = tmp_path / "qcortex-demo"
+    for name in "q16", "float":
+        assert np.load(folder / f"{name}.npz")["basis"].shape == (99, 900)
+    assert np.load(folder / "whitening.npz")["whitening"].shape == (99, 900)
+    assert min(Image.open(folder / "fields.png").size) >= 300
+    assert "moose.png" in (folder / "report.html").read_text()
+
+
+class Document(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.text = [], ""
+        self.feed(html)
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.append(tag)
+
+    def handle_data(self, data):
+        self.text += data
+
+
+@pytest.fixture(scope="module")
+def page(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("page")
+    shutil.copy(PHOTOGRAPHS / "grass.png", folder / AWKWARD)
+    small = ("--patch-size", 8, "--components", 16)
+    run("compare", AWKWARD, *small, *QUICK, "--tolerance", 1, "-o", ".", cwd=folder)
+    return folder / "report.html"
+
+
+def test_a_file_name_stays_text(page):
+    document = Document(page.read_text())
+    assert AWKWARD in document.text and "b" not in document.tags
+    assert not re.search(r"""(src|href)=["'](?!data:)""", page.read_text())
+
+
+# Runs in the page once it has loaded, and leaves what the browser laid out in the title.
+PROBE = """<script>onload = () => document.title = JSON.stringify({
+  images: [...document.images].map(image => image.naturalWidth),
+  plots: [...document.querySelectorAll("figure > svg")].map(svg => svg.clientWidth),
+  overflow: document.documentElement.scrollWidth - innerWidth,
+  text: document.body.innerText})</script>"""
+
+
+def test_the_page_in_a_browser(page):
+    if not shutil.which("chromium"):
+        pytest.skip("chromium is not installed")
+    probed = page.with_name("probed.html")
+    probed.write_text(page.read_text() + PROBE)
+    offline = ("--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND")
+    browser = ("chromium", "--headless", "--no-sandbox", f"--user-data-dir={page.parent}/profile")
+    dom = subprocess.run(
+        [*browser, *offline, "--window-size=1000,800", "--dump-dom", probed.as_uri()],
+        capture_output=True,
+        text=True,
+        timeout=300,
+        check=True,
+    ).stdout
+    seen = json.loads(Document(re.search("<title>(.*?)</title>", dom, re.DOTALL)[1]).text)
+    assert len(seen["images"]) == 2 and min(seen["images"]) > 0
+    assert len(seen["plots"]) == 10 and min(seen["plots"]) > 200
+    assert seen["overflow"] <= 0
+    assert AWKWARD in seen["text"] and "learns as well as float" in seen["text"]

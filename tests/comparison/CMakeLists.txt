@@ -1,0 +1,28 @@
+qcortex_test_suite(qcortex_comparison)
+
+# A copy of the core in which the test can make one shift wrong. It is built as the portable
+# kernel, which the linker then takes from here and not from the library.
+set(copy ${CMAKE_CURRENT_BINARY_DIR}/faulty_core)
+function(misplace header shift wrong)
+  set(original ${PROJECT_SOURCE_DIR}/src/rule/${header})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${original})
+  file(READ ${original} text)
+  string(REPLACE "${shift}" "${wrong}" text "${text}")
+  file(CONFIGURE OUTPUT ${copy}/rule/${header} CONTENT "${text}" @ONLY)
+endfunction()
+
+misplace(rule.hpp "return settings.formats.input.fraction +"
+         "return slip(Slip::response) + settings.formats.input.fraction +")
+misplace(trace.hpp "direction[i], shift)" "direction[i], shift + slip(Slip::radial_part))")
+misplace(update.hpp "{WeightFormat::fraction, 0}"
+         "{WeightFormat::fraction + slip(Slip::playback), 0}")
+misplace(rprop.hpp "constant_fraction - format.fraction"
+         "constant_fraction - format.fraction + slip(Slip::step)")
+misplace(neuron.hpp "saturate(push[i], " "saturate(push[i] >> slip(Slip::settling), ")
+
+add_library(faulty_core OBJECT ${PROJECT_SOURCE_DIR}/src/rule.cpp)
+target_include_directories(faulty_core PRIVATE ${copy} ${PROJECT_SOURCE_DIR}/include
+                           ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/src/kernels/portable)
+target_compile_definitions(faulty_core PRIVATE QCORTEX_KERNEL=portable)
+target_compile_options(faulty_core PRIVATE -O1 -fno-rtti -include ${CMAKE_CURRENT_SOURCE_DIR}/slip.hpp)
+target_link_libraries(test_comparison PRIVATE faulty_core)

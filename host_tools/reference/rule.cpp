@@ -84,13 +84,14 @@ void Rule::end_window() {
 }
 
 void Rule::judge_polarity() {
+  const double gaussian = (settings_.inputs <= 48 ? 163.0 : 166.0) / 256;
   state_.long_run_shape = state_.long_run_shape * (63.0 / 64) + state_.window_shape;
   for (Eigen::Index n = 0; n < state_.polarity.size(); ++n) {
     const double count = state_.long_run_shape(n, 0);
     const double sizes = state_.long_run_shape(n, 1);
     const double squares = state_.long_run_shape(n, 2);
     const bool flat =
-        count >= 16 * sampled_for_polarity && sizes * sizes > 83.0 / 128 * squares * count;
+        count >= 16 * sampled_for_polarity && sizes * sizes > gaussian * squares * count;
     state_.polarity(n) = flat ? -1 : 1;
   }
 }

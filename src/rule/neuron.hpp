@@ -75,7 +75,7 @@ class Neuron {
   /// Drops the part of the gradient that would only lengthen the weights. Returns the bits of the
   /// length of what is left, for the neurons to agree on one scale.
   int remove_radial_part() {
-    if (rule_.settings.adapt_polarity) polarity_.end_window();
+    if (rule_.settings.adapt_polarity) polarity_.end_window(rule_.inputs());
     trace_.project_out(weights_.values(), polarity_.value());
     constexpr int coarse = 5;  // 2^10 squares under 2^52 each fit in 64 bits
     const std::int32_t* values = trace_.values();

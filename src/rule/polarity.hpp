@@ -33,16 +33,17 @@ class Polarity {
   void forget_window() { window_ = {}; }
 
   /// The sums stay under 2^13, 2^28 and 2^43, so both sides of the test fit in 64 bits.
-  void end_window() {
+  void end_window(int inputs) {
     constexpr int memory = 6;
     constexpr std::uint32_t enough = 16 * sampled;
     long_run_.count += window_.count - (long_run_.count >> memory);
     long_run_.sizes += window_.sizes - (long_run_.sizes >> memory);
     long_run_.squares += window_.squares - (long_run_.squares >> memory);
     forget_window();
-    // 83 / 128 is 2 / pi and three standard errors.
-    flat_ = long_run_.count >= enough && 128 * std::uint64_t{long_run_.sizes} * long_run_.sizes >
-                                             83 * long_run_.squares * long_run_.count;
+    // 163 / 256 is 2 / pi. Many inputs need a margin: the contrast limit flattens their responses.
+    const std::uint64_t gaussian = inputs <= 48 ? 163 : 166;
+    flat_ = long_run_.count >= enough && 256 * std::uint64_t{long_run_.sizes} * long_run_.sizes >
+                                             gaussian * long_run_.squares * long_run_.count;
   }
 
   bool transfer(Archive& archive) {

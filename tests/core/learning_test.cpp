@@ -101,6 +101,19 @@ TEST_CASE("neurons turn to sub-Gaussian sources") {
   CHECK(polarities == 0);
 }
 
+TEST_CASE("many sub-Gaussian sources are found, though their mixtures look Gaussian") {
+  Stream stream(120000, Samples(20));
+  for (std::size_t p = 0; p < stream.size(); ++p) {
+    for (int i = 0; i < 20; ++i) {
+      stream[p][i] = static_cast<std::int16_t>(Random(4).fork(i).below(887, p) - 443);
+    }
+  }
+  Rig rig(default_settings(20, 20));
+  rig.learn(stream);
+  rig.learn(stream);
+  CHECK(rig.sources_found() == 20);
+}
+
 TEST_CASE("frozen input changes nothing, at the start or later, and learning goes on") {
   const Stream live = sparse_stream(8, 50000, 4);
   for (const Samples& frozen : {Samples(8, 0), live[5]}) {

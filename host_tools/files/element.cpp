@@ -10,7 +10,7 @@ namespace qcortex::host {
 namespace {
 
 template <class Stored, bool swapped, class Value>
-void convert_from(const char* bytes, std::size_t stride, std::span<Value> values) {
+void convert_from(const char* __restrict bytes, auto stride, std::span<Value> values) {
   for (Value& value : values) {
     std::array<char, sizeof(Stored)> raw;
     std::memcpy(raw.data(), bytes, raw.size());
@@ -50,6 +50,8 @@ void convert(Element element, const char* bytes, std::size_t stride, std::span<V
   with_type(element, [&]<class Stored>(Stored) {
     if (element.big_endian) {
       convert_from<Stored, true>(bytes, stride, values);
+    } else if (stride == 1) {  // a constant stride lets the compiler vectorise
+      convert_from<Stored, false>(bytes, std::integral_constant<std::size_t, 1>{}, values);
     } else {
       convert_from<Stored, false>(bytes, stride, values);
     }

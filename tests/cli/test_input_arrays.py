@@ -8,7 +8,7 @@ import subprocess
 import numpy as np
 import pytest
 import scipy.io
-from harness import check_data
+from harness import ROOT, check_data
 from reading import DUMP, array, arrays, assert_same, dump, luma, refused
 from scipy.io import wavfile
 
@@ -126,9 +126,16 @@ def test_version_7_3_files_from_matlab():
     assert "1 x 1" in refused(folder / "v73_simple.mat")
 
 
+def test_a_version_7_3_file_from_python():
+    path = ROOT / "tests" / "input" / "saved_by_h5py.mat"
+    stack = np.arange(24).reshape(2, 3, 4).transpose(2, 0, 1)
+    assert_same(arrays(path, "--variable", "IMAGES"), stack)
+    assert_same(array(path, "--variable", "tall"), np.arange(10).reshape(5, 2))
+
+
 def test_wav_files(tmp_path):
     paths = [tmp_path / f"{channel}.wav" for channel in range(5)]
-    for path, channel in zip(paths, SIGNALS.T):
+    for path, channel in zip(paths, SIGNALS.T, strict=True):
         wavfile.write(path, 8000, channel.astype("i2"))
     assert_same(array(*paths), SIGNALS / 32768)
 

@@ -134,7 +134,7 @@ def test_pages_of_a_tiff(file):
     path = file("a.tif", GREY, save_all=True, append_images=pages[1:], compression="tiff_lzw")
     got = arrays(path, "--first", 1)
     assert len(got) == 2
-    for image, page in zip(got, pages[1:]):
+    for image, page in zip(got, pages[1:], strict=True):
         assert_same(image, np.asarray(page) / 255)
 
 
@@ -238,7 +238,7 @@ def test_real_images_equal_pillows(folder):
     paths = sorted(path for path in folder.iterdir() if path.suffix not in (".txt", ".md"))
     images = arrays(*paths)
     assert len(images) == len(paths) > 0
-    for path, image in zip(paths, images):
+    for path, image in zip(paths, images, strict=True):
         # Pillow cannot read float colour, and keeps only 8 bits of 16-bit colour.
         twin = path.with_name(path.name.replace("_predictor3", ""))
         assert_same(image, as_pillow_reads(twin), 1 / 255 if "16.png" in path.name else 1e-6)

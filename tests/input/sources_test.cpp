@@ -50,6 +50,17 @@ TEST_CASE("files of any format join into one sequence, from any row and in any s
   }
 }
 
+TEST_CASE("a long table can be read from any row, forwards and backwards") {
+  const ScratchFolder folder;
+  const Rows all = Rows::Random(1500, 2);
+  save(folder / "a.csv", all);
+  const auto signals = open_inputs({folder / "a.csv"}).signals;
+  for (const int row : {1400, 256, 255, 1024, 0, 1499, 700}) {
+    signals->seek(row);
+    CHECK((signals->next(1) == all.row(row)));
+  }
+}
+
 TEST_CASE("plain float32 rows are not copied") {
   const ScratchFolder folder;
   save(folder / "a.npy", Rows::Random(20, 4));

@@ -62,6 +62,17 @@ std::string obstacle_of(const matvar_t& variable) {
   return {};
 }
 
+/// matio misreads the class as h5py writes it, so version 7.3 files from Python have none. HDF5
+/// converts any numbers to double. MATLAB's own objects have none either, but are a few handles.
+void assume_numbers(matvar_t& variable) {
+  constexpr std::size_t most_handles = 6;
+  if (variable.class_type != MAT_C_EMPTY || variable.rank < 2) return;
+  if (variable.dims[0] == 1 && variable.dims[1] <= most_handles) return;
+  variable.class_type = MAT_C_DOUBLE;
+  variable.data_type = MAT_T_DOUBLE;
+  variable.data_size = sizeof(double);
+}
+
 }  // namespace
 
 void MatFile::Close::operator()(mat_t* file) const { QCORTEX_MATIO(Mat_Close)(file); }
@@ -75,6 +86,7 @@ MatFile::MatFile(const std::string& path, std::string name)
   check(file_ != nullptr);
   while (matvar_t* handle = QCORTEX_MATIO(Mat_VarReadNextInfo)(file_.get())) {
     handles_.emplace_back(handle);
+    if (!is_version_5()) assume_numbers(*handle);
     Variable variable{handle->name != nullptr ? handle->name : "", {}, obstacle_of(*handle)};
     if (variable.obstacle.empty()) variable.shape.assign(handle->dims, handle->dims + handle->rank);
     variables_.push_back(std::move(variable));
@@ -104,6 +116,15 @@ std::string MatFile::read(std::size_t index, std::vector<int> start, std::vector
   first_complaint.clear();
   const int status = QCORTEX_MATIO(Mat_VarReadData)(
       file_.get(), handles_[index].get(), values.data(), start.data(), steps.data(), size.data());
+  check(status == 0 && first_complaint.empty());
+  return values;
+}
+
+std::string MatFile::read_run(std::size_t index, int first, int count) const {
+  std::string values(count * element(index).size, 0);
+  first_complaint.clear();
+  const int status = QCORTEX_MATIO(Mat_VarReadDataLinear)(file_.get(), handles_[index].get(),
+                                                          values.data(), first, 1, count);
   check(status == 0 && first_complaint.empty());
   return values;
 }

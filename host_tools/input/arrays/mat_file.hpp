@@ -23,6 +23,8 @@ class MatFile {
   Element element(std::size_t index) const;
   /// The box of `size` values from `start`, in column-major order.
   std::string read(std::size_t index, std::vector<int> start, std::vector<int> size) const;
+  /// `count` values from `first`, in column-major order. It is fast only in version 5.
+  std::string read_run(std::size_t index, int first, int count) const;
 
  private:
   struct Close {

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <climits>
 #include <cstring>
 
 #include "host_tools/input/arrays/mat_elements.hpp"
@@ -9,7 +10,7 @@ namespace {
 
 constexpr std::uint64_t slab_bytes = std::uint64_t{16} << 20;
 
-/// Long columns are unpacked row by row, so that each part of the file is read once.
+/// HDF5 cuts long columns into chunks. Unpacking them row by row reads each chunk once.
 bool unpacks_by_rows(const Shape& shape) { return shape.size() == 2 && shape[0] > shape[1]; }
 
 std::uint64_t size_in_bytes(const Shape& shape, Element element) {
@@ -47,6 +48,15 @@ void copy_in_slabs(const MatFile& file, std::size_t index, Spool& into) {
   }
 }
 
+void copy_in_runs(const MatFile& file, Spool& into) {
+  const std::uint64_t count = size_in_bytes(file.variables()[0].shape, uint8_element);
+  const std::uint64_t step = slab_bytes / file.element(0).size;
+  for (std::uint64_t first = 0; first < count; first += step) {
+    into.write(
+        file.read_run(0, static_cast<int>(first), static_cast<int>(std::min(step, count - first))));
+  }
+}
+
 struct MatVariable {
   std::string path;
   std::string name = {};
@@ -59,7 +69,7 @@ struct MatVariable {
     if (version_5) {
       Spool alone(name, 2 * bytes);
       MatElements(path).extract(index, alone);
-      copy_in_slabs(MatFile(alone.path(), path), 0, values);
+      copy_in_runs(MatFile(alone.path(), path), values);
     } else {
       copy_in_slabs(MatFile(path, path), index, values);
     }
@@ -91,8 +101,12 @@ InputFile open_mat(const std::string& path, const InputSettings& settings) {
   variable.index = choose_variable(file.variables(), settings.variable, path);
   variable.name = fmt::format("'{}' in {}", file.variables()[variable.index].name, path);
   const Shape& shape = file.variables()[variable.index].shape;
-  const NpyArray layout{file.element(variable.index), shape, !unpacks_by_rows(shape), {}};
+  const NpyArray layout{
+      file.element(variable.index), shape, variable.version_5 || !unpacks_by_rows(shape), {}};
   variable.bytes = size_in_bytes(shape, layout.element);
+  if (variable.version_5 && variable.bytes / layout.element.size > INT_MAX) {
+    fail("{} has more values than a version 5 file can hold", variable.name);
+  }
 
   StoredArray array =
       stored_array(variable.name, layout, unpacked_once([variable] { return variable.unpack(); }));

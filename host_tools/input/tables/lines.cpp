@@ -99,11 +99,17 @@ std::optional<std::string_view> Lines::next() {
   return std::string_view(joined_).substr(0, first_size);
 }
 
+void Lines::go_to(Position position) {
+  file_.will_read(2 * bytes_per_fault);
+  position_ = position;
+}
+
 void Lines::go_between(Position start, double share) {
   const std::size_t units_left = (text_.size() - std::min(start.offset, text_.size())) / unit_size_;
   position_ = {
       start.offset + static_cast<std::size_t>(share * static_cast<double>(units_left)) * unit_size_,
       0};
+  file_.will_read(2 * bytes_per_fault);
   next_physical();
 }
 

@@ -28,7 +28,7 @@ class Lines {
   const std::string& path() const { return file_.path(); }
 
   Position position() const { return position_; }
-  void go_to(Position position) { position_ = position; }
+  void go_to(Position position);
   /// Goes to a line that lies about `share` of the way from `start` to the end. Numbers are lost.
   void go_between(Position start, double share);
 

@@ -112,11 +112,8 @@ std::optional<double> parse_with_either_mark(std::string_view cell, char separat
 
 }  // namespace
 
-std::optional<double> parse_number(std::string_view cell, Dialect dialect) {
+std::optional<double> parse_spelt_number(std::string_view cell, Dialect dialect) {
   if (dialect.decimal == 0) return parse_with_either_mark(cell, dialect.separator);
-  if (dialect.decimal == '.') {
-    if (const std::optional<double> value = parse_plain(cell)) return value;
-  }
   return Respelling(cell, dialect).value();
 }
 

@@ -10,6 +10,8 @@ namespace {
 
 using namespace tables;
 
+constexpr std::uint64_t rows_per_mark = 256;
+
 class TableReader final : public SignalReader {
  public:
   TableReader(const std::string& path, std::shared_ptr<const TableLayout> layout)
@@ -24,9 +26,10 @@ class TableReader final : public SignalReader {
   }
 
   std::uint64_t seek(std::uint64_t row) override {
-    if (row < row_) {
-      lines_.go_to(layout_->start);
-      row_ = 0;
+    const std::uint64_t mark = std::min<std::uint64_t>(row / rows_per_mark, marks_.size() - 1);
+    if (row < row_ || mark * rows_per_mark > row_) {
+      lines_.go_to(marks_[mark]);
+      row_ = mark * rows_per_mark;
     }
     std::vector<double> passed(layout_->columns.size());
     while (row_ < row && read_row(passed.data())) {
@@ -57,7 +60,7 @@ class TableReader final : public SignalReader {
       }
       check_cell_count();
       if (faulty) refuse_cell(*faulty);
-      ++row_;
+      if (++row_ == marks_.size() * rows_per_mark) marks_.push_back(lines_.position());
       return true;
     }
     return false;
@@ -111,6 +114,7 @@ class TableReader final : public SignalReader {
   std::shared_ptr<const TableLayout> layout_;
   Dialect dialect_;
   Cells cells_;
+  std::vector<Lines::Position> marks_{layout_->start};  ///< so that going back is cheap
   std::uint64_t row_ = 0;
 };
 

@@ -2,7 +2,7 @@
 """Run clang-tidy on the named C and C++ sources, or on all of them.
 
 Each is read with the flags of a build that compiles it: the host's if there is one, or else a cross
-build's. The rule is read once for each kernel.
+build's. What is compiled once for each kernel is read once for each.
 """
 
 import json
@@ -16,6 +16,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 BUILDS = ROOT / "build" / "tidy"
+EXAMPLE = ROOT / "examples" / "firmware"
 
 
 def output(*command: str | Path) -> str:
@@ -35,6 +36,16 @@ def all_compile_commands() -> list[dict[str, str]]:
     for name in (preset["configurePreset"] for preset in presets):
         entries += compile_commands(name, "--preset", name, "-DQCORTEX_FIRMWARE=ON")
     return entries
+
+
+def example_compile_commands() -> list[dict[str, str]]:
+    """The firmware example is a project of its own, and includes an exported model."""
+    program, model = ROOT / "build" / "qcortex", BUILDS / "model.npz"
+    output(program, "learn", "data/photographs", "--patches=1000", "-o", model)
+    output(program, "export", model, "-o", BUILDS / "model.h")
+    toolchain = f"--toolchain={ROOT}/cmake/toolchains/cortex-m4.cmake"
+    options = [toolchain, f"-DMODEL_DIR={BUILDS}", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON"]
+    return compile_commands("example", "-S", str(EXAMPLE), *options)
 
 
 @cache
@@ -70,13 +81,16 @@ def passes(source: Path, flags: list[str]) -> bool:
 def main(names: list[str]) -> int:
     names = names or output("git", "ls-files", "*.c", "*.cpp").splitlines()
     sources = {ROOT / name for name in names}
+    known = all_compile_commands()
+    if any(EXAMPLE in source.parents for source in sources):
+        known += example_compile_commands()
     entries: dict[tuple[Path, str], dict[str, str]] = {}
-    for entry in all_compile_commands():
+    for entry in known:
         kernel = entry["command"].partition("-DQCORTEX_KERNEL=")[2].partition(" ")[0]
         entries.setdefault((Path(entry["file"]).resolve(), kernel), entry)
     jobs = [(file, clang_flags(entry)) for (file, _), entry in entries.items() if file in sources]
 
-    # Sources with builds of their own, such as the examples, borrow the program's flags.
+    # Sources that no build compiles, such as the fuzzers, borrow the program's flags.
     program_flags = clang_flags(entries[ROOT / "host_tools" / "main.cpp", ""])
     for source in sources - {file for file, _ in jobs}:
         jobs.append((source, program_flags + ["-std=c99"] * (source.suffix == ".c")))

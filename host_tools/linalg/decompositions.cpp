@@ -10,18 +10,18 @@ namespace qcortex::host {
 namespace {
 
 /// (M M')^power M, for a matrix no taller than it is wide.
-Matrix scale_singular_values(const Matrix& wide, double power) {
+Matrix scale_singular_values(const Matrix& wide, double power, double cutoff) {
   const auto [squares, axes] = symmetric_eigenpairs(gram(wide.transpose()));
   Matrix scaled = product(axes, wide);
   for (Eigen::Index i = 0; i < squares.size(); ++i) {
-    scaled.row(i) *= squares[i] > 1e-12 * squares[0] ? std::pow(squares[i], power) : 0;
+    scaled.row(i) *= squares[i] > cutoff * cutoff * squares[0] ? std::pow(squares[i], power) : 0;
   }
   return product(axes.transpose(), scaled);
 }
 
-Matrix scale_singular_values_of_any(const Matrix& matrix, double power) {
-  if (matrix.rows() <= matrix.cols()) return scale_singular_values(matrix, power);
-  return scale_singular_values(matrix.transpose(), power).transpose();
+Matrix scale_singular_values_of_any(const Matrix& matrix, double power, double cutoff) {
+  if (matrix.rows() <= matrix.cols()) return scale_singular_values(matrix, power, cutoff);
+  return scale_singular_values(matrix.transpose(), power, cutoff).transpose();
 }
 
 }  // namespace
@@ -52,11 +52,11 @@ Eigenpairs leading_eigenpairs(const Matrix& symmetric, Eigen::Index count) {
 }
 
 Matrix nearest_orthonormal(const Matrix& matrix) {
-  return scale_singular_values_of_any(matrix, -0.5);
+  return scale_singular_values_of_any(matrix, -0.5, 1e-6);
 }
 
-Matrix pseudo_inverse(const Matrix& matrix) {
-  return scale_singular_values_of_any(matrix, -1).transpose();
+Matrix pseudo_inverse(const Matrix& matrix, double cutoff) {
+  return scale_singular_values_of_any(matrix, -1, cutoff).transpose();
 }
 
 }  // namespace qcortex::host

@@ -18,7 +18,7 @@ Eigenpairs leading_eigenpairs(const Matrix& symmetric, Eigen::Index count);
 /// orthonormal columns if it has more rows than columns. Directions that `matrix` lacks stay zero.
 Matrix nearest_orthonormal(const Matrix& matrix);
 
-/// The Moore-Penrose inverse. Singular values under a millionth of the largest count as zero.
-Matrix pseudo_inverse(const Matrix& matrix);
+/// The Moore-Penrose inverse. Singular values under `cutoff` times the largest count as zero.
+Matrix pseudo_inverse(const Matrix& matrix, double cutoff = 1e-6);
 
 }  // namespace qcortex::host

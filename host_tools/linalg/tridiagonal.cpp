@@ -19,7 +19,7 @@ namespace {
 using Eigen::Index;
 using Four [[gnu::vector_size(32), gnu::aligned(8), gnu::may_alias]] = double;
 
-constexpr double kEpsilon = std::numeric_limits<double>::epsilon();
+constexpr double epsilon = std::numeric_limits<double>::epsilon();
 
 const Four& four(const double* values) { return *reinterpret_cast<const Four*>(values); }
 Four& four(double* values) { return *reinterpret_cast<Four*>(values); }
@@ -63,7 +63,7 @@ QCORTEX_WIDE_VECTORS void update_row(double* row, Index i, const double* u, cons
 /// Turns `x` into the u whose reflection maps it to its last axis, and returns where it lands.
 double make_reflection(Eigen::Ref<Eigen::RowVectorXd> x) {
   const double length = x.norm();
-  if (length < kEpsilon * kEpsilon) {
+  if (length < epsilon * epsilon) {
     x.setZero();
     return 0;
   }
@@ -88,7 +88,7 @@ void solve_shifted(const Vector& diagonal, const Vector& off_diagonal, double sh
     if (i + 1 < size) below = {off(i), diagonal[i + 1] - shift, off(i + 1), x[i + 1]};
     Equation& top = upper[i];
     if (std::abs(below.pivot) > std::abs(top.pivot)) std::swap(top, below);
-    if (std::abs(top.pivot) < kEpsilon) top.pivot = std::copysign(kEpsilon, top.pivot);
+    if (std::abs(top.pivot) < epsilon) top.pivot = std::copysign(epsilon, top.pivot);
     if (i + 1 == size) break;
     const double factor = below.pivot / top.pivot;
     upper[i + 1] = {below.second - factor * top.second, below.third - factor * top.third, 0,

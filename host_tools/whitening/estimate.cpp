@@ -131,10 +131,15 @@ Whitening whiten_signals(SignalSource& source, const PcaSettings& settings,
   }
   const int drop = settings.drop.value_or(0);
   const int components = wanted_components(settings, info.columns, drop, max_inputs);
-  Whitening result =
-      solve(info.columns <= most_exact_columns ? signal_moments<double>(source, threads)
-                                               : signal_moments<float>(source, threads),
-            Vector::Ones(info.columns), drop, components);
+  Moments moments = info.columns <= most_exact_columns ? signal_moments<double>(source, threads)
+                                                       : signal_moments<float>(source, threads);
+  if (std::cmp_less(moments.count, info.columns) && !settings.components) {
+    fail(
+        "{} has {} samples of {} channels. If each row is a channel, add --transpose; if not, "
+        "choose fewer --components than samples",
+        info.name, moments.count, info.columns);
+  }
+  Whitening result = solve(std::move(moments), Vector::Ones(info.columns), drop, components);
   result.columns = input.columns;
   return result;
 }

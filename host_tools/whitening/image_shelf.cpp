@@ -1,11 +1,10 @@
 #include "host_tools/whitening/image_shelf.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "host_tools/support/console.hpp"
 #include "host_tools/support/parallel.hpp"
+#include "host_tools/whitening/patch.hpp"
 
 namespace qcortex::host {
 namespace {
@@ -84,15 +83,12 @@ ImageShelf::Pixels ImageShelf::admit(std::uint64_t number, std::optional<Image> 
   }
   const Rows& pixels = image->pixels;
   largest_ = std::max(largest_, pixels.size());
-  const bool small = std::min(pixels.rows(), pixels.cols()) < side_;
-  if (small || is_flat(pixels)) {
+  std::optional<std::string> reason = why_too_small(*image, side_);
+  if (!reason && is_flat(pixels)) reason = image->name + " is left out: it is flat";
+  if (reason) {
     unusable_[number] = true;
-    if (named_ == most_named) note("more images are left out for these reasons");
-    if (named_++ < most_named) {
-      note(small ? fmt::format("{} is left out: at {} x {} it is smaller than a patch of {} x {}",
-                               image->name, pixels.cols(), pixels.rows(), side_, side_)
-                 : fmt::format("{} is left out: it is flat", image->name));
-    }
+    if (named_ == most_named) note("more images are left out, as flat or too small");
+    if (named_++ < most_named) note(*reason);
     return nullptr;
   }
   const Eigen::Index cost = pixels.size() + least_cost;

@@ -1,8 +1,16 @@
 #include "host_tools/whitening/patch.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace qcortex::host {
+
+std::optional<std::string> why_too_small(const Image& image, int side) {
+  if (std::min(image.pixels.rows(), image.pixels.cols()) >= side) return {};
+  return fmt::format("{} is left out: at {} x {} it is smaller than a patch of {} x {}", image.name,
+                     image.pixels.cols(), image.pixels.rows(), side, side);
+}
 
 void cut_patch(Spot spot, int side, const float* shift, float* values) {
   using Four = Eigen::Array4f;

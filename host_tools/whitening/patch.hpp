@@ -1,6 +1,9 @@
 #pragma once
 
-#include "host_tools/support/matrix.hpp"
+#include <optional>
+#include <string>
+
+#include "host_tools/input/image_source.hpp"
 
 namespace qcortex::host {
 
@@ -13,6 +16,9 @@ struct Spot {
 inline Spot spot_at(const Rows& pixels, Eigen::Index top, Eigen::Index left) {
   return {&pixels(top, left), pixels.cols()};
 }
+
+/// Nothing if a patch fits into `image`, else a note that the image is left out.
+std::optional<std::string> why_too_small(const Image& image, int side);
 
 /// Writes the patch less `shift`, line after line.
 void cut_patch(Spot spot, int side, const float* shift, float* values);

@@ -16,6 +16,11 @@ double Whitening::variance_kept() const {
          eigenvalues.tail(eigenvalues.size() - dropped).sum();
 }
 
+bool Whitening::agrees_with(const Whitening& other) const {
+  return raw() == other.raw() && kept() == other.kept() &&
+         whitening.isApprox(other.whitening, 1e-4);
+}
+
 Matrix Whitening::filters(const Matrix& weights) const { return product(weights, whitening); }
 
 Matrix Whitening::basis(const Matrix& weights) const {

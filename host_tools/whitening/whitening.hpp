@@ -28,6 +28,8 @@ struct Whitening {
   int kept() const { return static_cast<int>(whitening.rows()); }
   /// The kept components' share of the variance that remains after the dropped ones.
   double variance_kept() const;
+  /// Whether weights learned under one mean the same under the other.
+  bool agrees_with(const Whitening& other) const;
 
   /// Neurons x raw: a response is a filter times the raw sample less the mean.
   Matrix filters(const Matrix& weights) const;

@@ -1,0 +1,50 @@
+#include "host_tools/encoding/mosaic.hpp"
+
+#include <utility>
+
+#include "host_tools/linalg/product.hpp"
+
+namespace qcortex::host {
+
+Mosaic::Mosaic(const Whitening& whitening, const Matrix& decoder, int threads)
+    : side_(whitening.side),
+      threads_(threads),
+      restores_brightness_(whitening.dropped > 0),
+      decoder_(product(decoder, whitening.dewhitening.transpose()).cast<float>()),
+      mean_(whitening.mean.cast<float>()),
+      trust_(gaussian_window(side_, whitening.window).cwiseAbs2().cast<float>()) {
+  trust_ /= trust_.sum();
+}
+
+void Mosaic::start(const Rows& original) {
+  original_ = &original;
+  sums_.setZero(original.rows(), original.cols());
+  totals_.setZero(original.rows(), original.cols());
+}
+
+void Mosaic::add(std::span<const Spot> spots, const RowsView& codes) {
+  Rows patches = product(codes, decoder_, threads_);
+  Eigen::RowVectorXf missed(mean_.size());
+  for (std::size_t i = 0; i < spots.size(); ++i) {
+    auto patch = patches.row(static_cast<Eigen::Index>(i));
+    patch += mean_;
+    if (restores_brightness_) {
+      cut_patch(spots[i], side_, patch.data(), missed.data());
+      patch.array() += missed.dot(trust_);
+    }
+    patch.array() *= trust_.array();
+    const Eigen::Index offset = spots[i].corner - original_->data();
+    const Eigen::Index top = offset / sums_.cols();
+    const Eigen::Index left = offset % sums_.cols();
+    sums_.block(top, left, side_, side_) += RowsView(patch.data(), side_, side_);
+    totals_.block(top, left, side_, side_) += RowsView(trust_.data(), side_, side_);
+  }
+}
+
+Rows Mosaic::finish() {
+  sums_.array() /= totals_.array();
+  totals_ = {};
+  return std::move(sums_);
+}
+
+}  // namespace qcortex::host

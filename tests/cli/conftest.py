@@ -1,0 +1,8 @@
+"""Fixtures that the command-line tests share."""
+
+import pytest
+
+
+@pytest.fixture
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)

@@ -1,0 +1,141 @@
+"""qcortex encode: codes, reconstructions, and which input is raw."""
+
+import numpy as np
+import pytest
+from harness import PHOTOGRAPHS, laplace_mixture, refusal, run, summary
+from PIL import Image
+from scipy.io import wavfile
+
+PANDA = PHOTOGRAPHS / "panda.png"
+MIXING = np.random.default_rng(1).normal(size=(6, 6)) * 20
+WHITE = laplace_mixture(6, 20000)[0]
+RAW = WHITE @ MIXING + 100
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    path = tmp_path_factory.mktemp("encode")
+    np.save(path / "raw.npy", RAW)
+    np.save(path / "white.npy", WHITE)
+    run("whiten", "raw.npy", "-o", "w.npz", cwd=path)
+    run("learn", "raw.npy", "--whitening", "w.npz", "-o", "signals.npz", cwd=path)
+    run("learn", PHOTOGRAPHS, "--patch-size", 8, "-o", "images.npz", cwd=path)
+    return path
+
+
+@pytest.fixture(autouse=True)
+def in_folder(folder, monkeypatch):
+    monkeypatch.chdir(folder)
+
+
+def encode(source, *options, model="signals.npz", into="-o", **more):
+    run("encode", source, "--model", model, *options, into, "out.npy", **more)
+    return np.load("out.npy")
+
+
+def test_codes_are_the_filters_responses():
+    expected = (RAW - RAW.mean(0)) @ np.load("signals.npz")["filters"].T
+    codes = encode("raw.npy")
+    assert abs(codes - expected).max() < 0.005
+    assert (encode("raw.npy", "--kernel", "portable", "--threads", 1) == codes).all()
+    assert abs(encode("-", "--dim", 6, stdin=RAW.astype("f4").tobytes()) - codes).max() < 0.005
+
+
+@pytest.mark.parametrize(("precision", "error"), [("q16", 0), ("float", 1e-3), ("q8", 0.3)])
+def test_codes_are_the_cores_integers(precision, error):
+    run("learn", "white.npy", "--precision", precision, "--patches", 5000, "-o", "m.npz")
+    rows = (WHITE.clip(-3, 3) * 256).round() / 256
+    np.save("exact.npy", rows)
+    expected = (rows @ np.load("m.npz")["weights"].T).astype("f4")
+    assert abs(encode("exact.npy", model="m.npz") - expected).max() <= error
+
+
+def test_white_input_is_not_whitened_again():
+    codes = encode("raw.npy")
+    run("stream", "raw.npy", "--whitening", "w.npz", "-o", "streamed.npy")
+    assert (encode("streamed.npy") == codes).all()
+    assert (encode("streamed.npy", "--white") == codes).all()
+    assert (encode("streamed.npy", "--whitening", "w.npz") != codes).any()
+    piped = run("stream", "raw.npy", "--whitening", "w.npz", "-o", "-").stdout
+    assert (encode("-", stdin=piped) == codes).all()
+
+
+def test_saturation_keeps_the_sign_and_is_counted():
+    rows = np.zeros((3, 6))
+    rows[1, 2], rows[2, 2] = 1e10, -1e10
+    np.save("loud.npy", rows)
+    figures = summary("encode", "loud.npy", "--white", "--model", "signals.npz", "-o", "out.npy")
+    assert figures["saturated_inputs"] == 2
+    recovered = np.load("out.npy") @ np.load("signals.npz")["weights"]
+    assert recovered[1, 2] > 100 and recovered[2, 2] < -100
+
+
+def test_tables_and_sound_hold_the_same_codes():
+    codes = encode("raw.npy")
+    words = ("encode", "raw.npy", "--model", "signals.npz", "-o")
+    run(*words, "codes.csv")
+    assert (np.loadtxt("codes.csv", "f4", delimiter=",", skiprows=1) == codes).all()
+    assert "--sample-rate" in refusal(*words, "codes.wav")
+    run(*words, "codes.wav", "--sample-rate", 250)
+    rate, sound = wavfile.read("codes.wav")
+    assert rate == 250 and (sound * 32 == codes).all()
+
+
+def test_reconstruction_leaves_out_what_is_asked():
+    codes, basis = encode("raw.npy"), np.load("signals.npz")["basis"]
+    for options, kept in [
+        ((), 1),
+        (("--without", "0,3-4"), [0, 1, 1, 0, 0, 1]),
+        (("--only", 2), [0, 0, 1, 0, 0, 0]),
+        (("--threshold", 1.5), abs(codes) >= 1.5),
+    ]:
+        assert (encode("raw.npy", *options) == codes * kept).all()
+        rebuilt = encode("raw.npy", *options, into="--reconstruct")
+        assert abs(rebuilt - (codes * kept @ basis + RAW.mean(0))).max() < 0.01 * RAW.std()
+    assert abs(encode("raw.npy", into="--reconstruct") - RAW).max() < 0.01 * RAW.std()
+
+
+def test_more_neurons_than_inputs_reconstruct_too():
+    run("learn", "white.npy", "--neurons", 9, "--decorrelation", "penalty", "-o", "m.npz")
+    assert abs(encode("white.npy", model="m.npz", into="--reconstruct") - WHITE).max() < 0.003
+
+
+def test_an_image_is_encoded_patch_by_patch():
+    pixels = np.asarray(Image.open(PANDA)) / 255
+    figures = summary("encode", PANDA, "--model", "images.npz", "-o", "out.npy")
+    assert (figures["images"][0]["down"], figures["images"][0]["across"]) == (64, 97)
+    codes, model = np.load("out.npy").reshape(64, 97, -1), np.load("images.npz")
+    for down, across, top, left in ((3, 5, 24, 40), (63, 96, 504, 762)):
+        patch = pixels[top : top + 8, left : left + 8].ravel() - model["pca_mean"]
+        assert codes[down, across] == pytest.approx(model["filters"] @ patch, abs=0.01)
+
+
+def test_a_threshold_takes_noise_out_of_an_image():
+    clean = np.asarray(Image.open(PANDA))[100:300, 300:500] / 255
+    noisy = clean + np.random.default_rng(0).normal(0, 0.05, clean.shape)
+    np.save("noisy.npy", noisy[None])
+    options = {"model": "images.npz", "into": "--reconstruct"}
+    assert (encode("noisy.npy", **options)[0] - noisy).std() < 0.005
+    assert (encode("noisy.npy", "--threshold", 3, **options)[0] - clean).std() < 0.04
+
+
+def test_a_reconstruction_can_be_a_picture():
+    run("encode", PANDA, "--model", "images.npz", "--stride", 8, "--reconstruct", "out.png")
+    difference = np.asarray(Image.open("out.png"), int) - np.asarray(Image.open(PANDA))
+    assert abs(difference).mean() < 1
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (("raw.npy", "--without", 6), "from 0 to 5"),
+        (("raw.npy", "--only", "1,"), "from 0 to 5"),
+        (("raw.npy", "--columns", "1-3"), "has 3 columns"),
+        (("raw.npy", "--reconstruct", "./refused.npy"), "the same file"),
+        (("raw.npy", "--reconstruct", "raw.npy"), "raw.npy"),
+        ((PANDA,), "is for signals"),
+    ],
+)
+def test_refusals_name_the_cause_and_write_nothing(words, cause, folder):
+    assert cause in refusal("encode", *words, "--model", "signals.npz", "-o", "refused.npy")
+    assert not (folder / "refused.npy").exists()

@@ -1,0 +1,68 @@
+"""Real recordings through whiten, learn and encode, with default settings."""
+
+import numpy as np
+import pytest
+from harness import check_data, run
+from scipy.io import wavfile
+
+pytestmark = pytest.mark.usefixtures("in_empty_folder")
+
+
+def separate(recording, seed):
+    run("whiten", recording, "-o", "w.npz")
+    run("learn", recording, "--whitening", "w.npz", "--seed", seed, "-o", "model.npz")
+    run("encode", recording, "--model", "model.npz", "-o", "codes.npy")
+    return np.load("codes.npy").astype("f8")
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_speech_music_and_hum_come_apart(seed):
+    names = ("speech_1", "speech_2", "speech_3", "music_jazz", "music_strings")
+    sounds = [wavfile.read(check_data(f"audio/{name}.wav"))[1] for name in names]
+    length = min(map(len, sounds))
+    hum = np.sin(2 * np.pi * 50 * np.arange(length) / 16000)
+    sources = np.array([sound[:length] / sound[:length].std() for sound in [*sounds, hum]])
+    np.save("mix.npy", sources.T @ np.random.default_rng(seed).normal(size=(6, 6)))
+    correlations = np.corrcoef(sources, separate("mix.npy", seed).T)[:6, 6:]
+    assert abs(correlations).max(1).min() >= 0.99
+
+
+def count_beats(signal):
+    """Peaks of over 2.5 standard deviations, and how much their spacing varies."""
+    size = signal * np.sign((signal**3).mean())
+    peaks = [
+        i for i in np.flatnonzero(size > 2.5) if size[i] == size[max(0, i - 40) : i + 40].max()
+    ]
+    gaps = np.diff(peaks)
+    return len(peaks), gaps.std() / gaps.mean() if len(gaps) else np.inf
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_the_foetal_heartbeat_has_a_neuron_of_its_own(seed):
+    codes = separate(check_data("foetal_ecg/foetal_ecg.dat"), seed)
+    regular = {beats for beats, spread in map(count_beats, codes.T) if spread < 0.1}
+    assert regular & {21, 22, 23}  # the foetus, in ten seconds
+    assert regular & {13, 14}  # the mother
+
+
+def loss(responses):
+    return np.log1p(responses**2).mean()
+
+
+def fastica(white, weights):
+    for _ in range(200):
+        drive = np.tanh(white @ weights.T)
+        moved = drive.T @ white / len(white) - (1 - drive**2).mean(0)[:, None] * weights
+        left, _, right = np.linalg.svd(moved)
+        weights = (left @ right).astype("f4")
+    return weights
+
+
+def test_eeg_becomes_as_sparse_as_with_fastica():
+    np.save("eeg.npy", np.fromfile(check_data("eeg/eeglab_data.fdt"), "<f4").reshape(-1, 32))
+    codes = separate("eeg.npy", 1)
+    run("stream", "eeg.npy", "--whitening", "w.npz", "-o", "white.npy")
+    white = np.load("white.npy")
+    random = np.linalg.qr(np.random.default_rng(0).normal(size=(32, 32)))[0].astype("f4")
+    chance, best = loss(white @ random.T), loss(white @ fastica(white, random).T)
+    assert (chance - loss(codes / codes.std(0))) / (chance - best) >= 0.98

@@ -53,8 +53,10 @@ bool Session::obey(Request request) {
   switch (request) {
     case Request::patches:
       return take_patches();
-    case Request::store:
+    case Request::drain:
       intake_->drain();
+      return true;
+    case Request::store:
       return store();
     case Request::fetch:
       return fetch();
@@ -175,7 +177,6 @@ bool Session::store() {
 }
 
 bool Session::fetch() {
-  intake_->drain();
   Report report = intake_->report();
   report.stored = stored_;
   report.learner_bytes = learner_bytes_;

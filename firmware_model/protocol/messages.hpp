@@ -47,7 +47,7 @@ struct Refusal {
   std::uint32_t available = 0;
 };
 
-enum class Request : std::uint8_t { start = 1, patches, store, fetch };
+enum class Request : std::uint8_t { start = 1, patches, drain, store, fetch };
 
 /// Where the learner's first state comes from.
 enum class Origin : std::uint8_t { seed, host, flash };

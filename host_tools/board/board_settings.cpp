@@ -36,8 +36,7 @@ void refuse_idle_options(const Arguments& arguments, bool board, bool device) {
 Options board_options() {
   return {
       {"board", "NAME",
-       "learn on an emulated board: microbit, netduinoplus2, mps2-an386, mps3-an547, aarch64 or "
-       "armhf"},
+       "learn on an emulated board, such as microbit, netduinoplus2, mps2-an386 or mps3-an547"},
       {"firmware", "FILE", "the image for --board, in place of the one that comes with qcortex"},
       {"port", "DEVICE", "learn on the board at the end of this serial line"},
       {"baud", "N", "the rate of --port", "921600"},

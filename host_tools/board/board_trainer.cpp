@@ -54,6 +54,10 @@ class BoardTrainer final : public Trainer {
       link_.write(start.state.data() + head.bytes.size(), start.state.size() - head.bytes.size());
     }
     link_.flush();
+    // A file is presented from its start again, and a pipe goes on where it is.
+    if (settings.from_flash && !start.bookmark.stream.empty()) {
+      learned_before_ = recent_model().counters.patches;
+    }
   }
 
   void load(RowsView rows) override {
@@ -62,6 +66,10 @@ class BoardTrainer final : public Trainer {
   }
 
   void present(std::span<const std::uint32_t> order) override {
+    const std::size_t passed = std::min<std::uint64_t>(learned_before_, order.size());
+    learned_before_ -= passed;
+    order = order.subspan(passed);
+    if (order.empty()) return;
     link_.write(Request::patches);
     link_.write(static_cast<std::uint32_t>(order.size()));
     for (const std::uint32_t row : order) {
@@ -72,7 +80,13 @@ class BoardTrainer final : public Trainer {
   }
 
   Model model() override {
+    link_.write(Request::drain);
     if (settings_.setup.store_every != 0) link_.write(Request::store);
+    return recent_model();
+  }
+
+  /// Leaves the FIFO alone, so that the figures do not depend on when it is called.
+  Model recent_model() {
     link_.write(Request::fetch);
     report_ = link_.read<firmware::Report>();
     std::string checkpoint(link_.read<std::uint32_t>(), '\0');
@@ -127,6 +141,7 @@ class BoardTrainer final : public Trainer {
   HostLink link_;
   BoardSettings settings_;
   std::uint64_t saturated_before_;
+  std::uint64_t learned_before_ = 0;  ///< patches of the stream that are still to be passed over
   const float* rows_ = nullptr;
   std::vector<std::int16_t> samples_;
   firmware::Report report_{};

@@ -26,15 +26,18 @@ enum class Kind { uart, semihosted, linux_program };
 struct Board {
   std::string_view name;
   Kind kind;
+  std::string_view preset = {};
   std::string_view emulator = "qemu-system-arm";
 };
 
-constexpr Board known_boards[] = {{"microbit", Kind::uart},
-                                  {"netduinoplus2", Kind::uart},
-                                  {"mps2-an386", Kind::semihosted},
-                                  {"mps3-an547", Kind::semihosted},
-                                  {"aarch64", Kind::linux_program, "qemu-aarch64"},
-                                  {"armhf", Kind::linux_program, "qemu-arm"}};
+constexpr Board known_boards[] = {{"microbit", Kind::uart, "cortex-m0"},
+                                  {"netduinoplus2", Kind::uart, "cortex-m4"},
+                                  {"mps2-an386", Kind::semihosted, "cortex-m4"},
+                                  {"mps2-an500", Kind::uart, "cortex-m7"},
+                                  {"mps2-an505", Kind::semihosted, "cortex-m33"},
+                                  {"mps3-an547", Kind::semihosted, "cortex-m55"},
+                                  {"aarch64", Kind::linux_program, "aarch64", "qemu-aarch64"},
+                                  {"armhf", Kind::linux_program, "armhf", "qemu-arm"}};
 
 /// Any other name is taken for a machine of QEMU's, whose first UART carries the frames.
 Board board_named(std::string_view name) {
@@ -133,9 +136,8 @@ std::string find_image(const std::string& board) {
     for (const Board& known : known_boards) names += fmt::format(" {}", known.name);
     fail("unknown board '{}'; the boards are:{}", board, names);
   }
-  const bool bare = board_named(board).kind != Kind::linux_program;
-  fail("no firmware image {}.elf in {} or {}; build it with ./run firmware{}", board,
-       built.string(), installed.string(), bare ? "" : " " + board);
+  fail("no firmware image {}.elf in {} or {}; build it with ./run firmware {}", board,
+       built.string(), installed.string(), board_named(board).preset);
 }
 
 std::unique_ptr<Connection> start_emulator(const std::string& board, const std::string& image) {

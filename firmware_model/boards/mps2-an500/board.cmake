@@ -1,0 +1,1 @@
+set(board_processor cortex-m7)

@@ -97,6 +97,15 @@ SPELLINGS = {
     "long dates": rows("\t", lead="Thu May 6 10:00:{i:02} 2021\t"),
     "German dates": rows(";", german, lead="06.05.2021;"),
     "labels": "a,b,c,note\n" + rows(tail=',"open; 3, or so"'),
+    "BOM where files were joined": "\ufeffa,b,c\n" + with_line(rows(), 20, "\ufeffa,b,c"),
+    "each line in one cell": rows(lead='"', tail='"'),
+    "saved again with semicolons": rows(tail=";;"),
+    "guarded from a spreadsheet": rows(",", '="{:.2f}"'.format),
+    "single quotes": rows(",", "'{:.2f}'".format),
+    "no-break spaces": rows(",", "\u00a0{:.2f}".format),
+    "Arduino": rows(lead="12:00:{i:02}.123 -> "),
+    "rare events": "event,a,b,c\n" + rows(lead=",").replace("\n,", "\n5,", 1),
+    "statistics": rows(lead="S{i},") + "\nMax,1,2,3\nSD,1,2,3\n",
     "a remark beside": rows().replace("\n", ",,peak,7\n", 1),
 }
 
@@ -120,10 +129,11 @@ def test_every_spelling_gives_the_same_values(table, name):
         ("1.234\t5.678\n2.345\t1.001\n", [[1.234, 5.678], [2.345, 1.001]]),
         ("1,234;5,678\n2,345;1,001\n", [[1.234, 5.678], [2.345, 1.001]]),
         ("1,25\n-0,5\n3,05\n", [[1.25], [-0.5], [3.05]]),
+        ("My data\n" + "12,345\n" * 200, [[12, 345]] * 200),
         ("1,2,3\n4,5,6\n", [[1, 2, 3], [4, 5, 6]]),
         ("1;2\n" * 1500 + "1,5;2\n", [[1, 2]] * 1500 + [[1.5, 2]]),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_marks_that_could_mean_two_things(table, text, expected):
     assert_same(array(table(text)), expected)
@@ -148,7 +158,8 @@ def test_doubt_is_refused_with_the_option_that_settles_it(table, text, option, e
 
 
 @pytest.mark.parametrize(
-    "line", ["1,nan,3", "1,-inf,3", "1,1e999,3", "1,,3", "1,2", "1,2,3,4", "#N/A,2,3", "1,2x,3"]
+    "line",
+    ["1,nan,3", "1,-inf,3", "1,1e999,3", "1,,3", "1,2", "1,2,3,4", "#N/A,2,3", "1,2x,3", "?,2,3"],
 )
 @pytest.mark.parametrize("index", [0, 6, 40])
 def test_a_faulty_row_is_refused_by_file_and_row(table, line, index):

@@ -64,19 +64,30 @@ Rows decode_jpeg(std::string_view bytes, const std::string& name) {
   jpeg_save_markers(&jpeg, exif_marker, 0xFFFF);
   jpeg_read_header(&jpeg, TRUE);
 
-  Rows pixels = blank_image(jpeg.image_height, jpeg.image_width, name);
+  // Writing a portrait photograph by columns saves a second copy of it.
+  const int orientation = orientation_of(jpeg);
+  const bool by_columns = orientation > last_flip;
+  check_image_size(jpeg.image_height, jpeg.image_width, name);
+  Rows pixels(by_columns ? jpeg.image_width : jpeg.image_height,
+              by_columns ? jpeg.image_height : jpeg.image_width);
   const bool inks = jpeg.out_color_space == JCS_CMYK;
   if (!inks) jpeg.out_color_space = JCS_GRAYSCALE;
   jpeg_start_decompress(&jpeg);
   const PixelFormat format{uint8_element, inks ? 4U : 1U, MAXJSAMPLE};
-  std::vector<JSAMPLE> samples(format.channels * pixels.cols());
-  for (Eigen::Index y = 0; y < pixels.rows(); ++y) {
+  std::vector<JSAMPLE> samples(format.channels * jpeg.image_width);
+  Rows line(1, jpeg.image_width);
+  for (Eigen::Index y = 0; y < jpeg.image_height; ++y) {
     JSAMPROW row = samples.data();
     jpeg_read_scanlines(&jpeg, &row, 1);
-    to_grey(format, row, row_of(pixels, y));
-    if (inks) apply_black_ink(samples, row_of(pixels, y));
+    to_grey(format, row, row_of(line, 0));
+    if (inks) apply_black_ink(samples, row_of(line, 0));
+    if (by_columns) {
+      pixels.col(y) = line.row(0).transpose();
+    } else {
+      pixels.row(y) = line.row(0);
+    }
   }
-  return upright(std::move(pixels), orientation_of(jpeg));
+  return upright(std::move(pixels), by_columns ? orientation - last_flip : orientation);
 }
 
 }  // namespace qcortex::host

@@ -6,6 +6,9 @@
 
 namespace qcortex::host {
 
+/// Orientation codes up to this one are flips. The other four transpose, and then flip likewise.
+inline constexpr int last_flip = 4;
+
 /// Turns stored pixels as a viewer would, by the orientation code (1 to 8) of TIFF and Exif.
 Rows upright(Rows pixels, int orientation);
 

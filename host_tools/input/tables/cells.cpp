@@ -31,6 +31,24 @@ std::string_view without_trailing_comment(std::string_view line) {
   return is_remark ? line.substr(0, mark) : line;
 }
 
+/// The part of a line that holds the cells.
+std::string_view without_wrapping(std::string_view line) {
+  constexpr std::string_view time_stamp_end = " -> ";  // of the Arduino serial monitor
+  line = without_trailing_comment(line);
+  while (line.ends_with(';')) line.remove_suffix(1);
+  if (const std::size_t tip = line.find('>'); tip != nowhere && is_digit(line.front()) &&
+                                              line.substr(0, tip + 2).ends_with(time_stamp_end)) {
+    line.remove_prefix(tip + 2);
+  }
+  // A spreadsheet that opened the file with the wrong separator saves each line as one quoted cell.
+  if (!line.empty() && quotation_end(line) == line.size() &&
+      !parse_number(line.substr(1, line.size() - 2), {',', '.'}) &&
+      !parse_number(line.substr(1, line.size() - 2), {',', ','})) {
+    return line.substr(1, line.size() - 2);
+  }
+  return line;
+}
+
 bool is_misspelt(std::string_view cell) {
   if (parse_number(cell, {';', '.'}) || parse_number(cell, {';', ','})) return true;
   bool any = false;
@@ -46,6 +64,8 @@ bool is_misspelt(std::string_view cell) {
 /// Labels such as S1 and "trial 2" are not decorated numbers.
 bool is_decorated(std::string_view cell, Dialect dialect) {
   constexpr std::string_view digits = "0123456789";
+  const std::string_view last_word = cell.substr(cell.find_last_of(' ') + 1);
+  if (last_word.find('.') != nowhere && parse_number(last_word, dialect)) return true;
   const std::size_t first = cell.find_first_of(digits);
   if (first == nowhere) return false;
   const std::string_view core = cell.substr(first, cell.find_last_of(digits) + 1 - first);
@@ -64,8 +84,7 @@ bool is_comment(std::string_view line) {
 
 void split_cells(std::string_view line, char separator, Cells& cells) {
   cells.clear();
-  line = without_trailing_comment(line);
-  if (line.ends_with(';')) line.remove_suffix(1);
+  line = without_wrapping(line);
   while (!line.empty()) {
     while (!line.empty() && is_blank(line.front()) &&
            (line.front() != separator || separator == ' '))

@@ -12,6 +12,8 @@ CellKind usual_kind(const Reading& reading, std::size_t column) {
   std::map<CellKind, std::size_t> votes;
   for (const Cells& row : reading.rows) ++votes[kind_of(row[column], reading.dialect)];
   const std::size_t numbers = votes[CellKind::number] + votes[CellKind::misspelt];
+  const bool marks_events = 10 * votes[CellKind::empty] > 9 * reading.rows.size();
+  if (marks_events) return CellKind::empty;
   if (numbers > 0 && numbers >= votes[CellKind::text] + votes[CellKind::decorated])
     return CellKind::number;
   if (votes[CellKind::decorated] > votes[CellKind::text]) return CellKind::decorated;
@@ -20,7 +22,17 @@ CellKind usual_kind(const Reading& reading, std::size_t column) {
 
 bool labels_a_total(std::string_view cell) {
   if (cell.ends_with(':')) cell.remove_suffix(1);
-  return is_one_of(lower_case(cell), {"total", "totals", "grand total", "sum", "mean", "average"});
+  return is_one_of(lower_case(cell), {"total", "totals", "grand total", "sum", "mean", "average",
+                                      "avg", "median", "min", "max", "sd", "std", "stdev"});
+}
+
+/// Words, unlike ? and -, which stand for a missing value.
+bool is_label(std::string_view cell, Dialect dialect) {
+  const CellKind kind = kind_of(cell, dialect);
+  const bool words = kind == CellKind::text ||
+                     (kind == CellKind::decorated && cell.find(' ') != std::string_view::npos);
+  return words && !starts_with_digits(cell) &&
+         cell.find_first_not_of("?-.*_") != std::string_view::npos;
 }
 
 }  // namespace
@@ -37,10 +49,7 @@ Grid::Grid(const Reading& reading) : dialect(reading.dialect) {
 bool Grid::is_data(const Cells& cells) const {
   const std::string_view first = cell_at(cells, 0);
   if (labels_a_total(first)) return false;
-  const CellKind first_kind = kind_of(first, dialect);
-  const bool labelled = (first_kind == CellKind::text || first_kind == CellKind::decorated) &&
-                        !starts_with_digits(first);
-  if (labelled && rows_start_with_digits) return false;
+  if (rows_start_with_digits && is_label(first, dialect)) return false;
 
   std::size_t values = 0;
   std::size_t words = 0;

@@ -14,6 +14,25 @@
 namespace qcortex::host::tables {
 namespace {
 
+/// Whether each pair of cells could be the two sides of a decimal comma.
+bool could_be_split_numbers(const std::vector<Cells>& rows) {
+  constexpr std::size_t enough_to_show_a_zero = 100;  // a tenth of all fractions start with one
+  std::size_t long_fractions = 0;
+  bool starts_with_zero = false;
+  for (const Cells& row : rows) {
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      const bool fraction = column % 2 == 1;
+      if (row[column].find_first_not_of(fraction ? "0123456789" : "-0123456789") !=
+          std::string_view::npos)
+        return false;
+      if (!fraction || row[column].size() < 2) continue;
+      ++long_fractions;
+      starts_with_zero |= row[column].front() == '0';
+    }
+  }
+  return starts_with_zero || long_fractions < enough_to_show_a_zero;
+}
+
 class LayoutFinder {
  public:
   LayoutFinder(const std::string& path, const InputSettings& settings)
@@ -55,17 +74,9 @@ class LayoutFinder {
   void check_commas_separate() const {
     if (reading_.dialect.separator != ',' || settings_.decimal != 0 || header_.lines == 0) return;
     const std::string& line = sample_.head[header_.lines - 1].text;
-    const auto could_be_halves = [](const Cells& row) {
-      for (std::size_t column = 0; column < row.size(); ++column) {
-        if (row[column].find_first_not_of(column % 2 == 0 ? "-0123456789" : "0123456789") !=
-            std::string_view::npos)
-          return false;
-      }
-      return true;
-    };
+    if (!could_be_split_numbers(reading_.rows)) return;
     const std::size_t names = std::ranges::count(line, ',') + 1;
-    if (header_.names.empty() && !is_comment(line) && 2 * names == reading_.extent &&
-        std::ranges::all_of(reading_.rows, could_be_halves)) {
+    if (header_.names.empty() && !is_comment(line) && 2 * names == reading_.extent) {
       fail(
           "{} is ambiguous: its header has half as many cells as its rows, so the commas may be "
           "decimal marks; "
@@ -123,7 +134,7 @@ class LayoutFinder {
             column + 1, sample_.path, reading_.rows.back()[column]);
       }
       if (!layout_.grid.is_numeric(column)) {
-        left_out.push_back(describe(column, "not numbers"));
+        left_out.push_back(describe(column, "text or mostly empty"));
         continue;
       }
       const IsAxis verdict =

@@ -20,6 +20,12 @@ bool ends_inside_quotes(std::string_view line) {
   return inside;
 }
 
+/// Files that were joined have one in the middle too.
+std::string_view without_byte_order_mark(std::string_view line) {
+  constexpr std::string_view mark = "\uFEFF";
+  return line.starts_with(mark) ? line.substr(mark.size()) : line;
+}
+
 }  // namespace
 
 Lines::Lines(const std::string& path) : file_(path), text_(file_.bytes()) {
@@ -27,8 +33,6 @@ Lines::Lines(const std::string& path) : file_(path), text_(file_.bytes()) {
   if (big_endian_ || text_.starts_with("\xFF\xFE")) {
     unit_size_ = 2;
     text_ = text_.substr(2, (text_.size() - 2) / 2 * 2);
-  } else if (text_.starts_with("\xEF\xBB\xBF")) {
-    text_.remove_prefix(3);
   }
   for (std::size_t at = 0; at < std::min<std::size_t>(text_.size(), 4096); at += unit_size_) {
     if (unit_at(at) == 0) {
@@ -75,11 +79,12 @@ std::optional<std::string_view> Lines::next_physical() {
   position_ = {end + (two_units ? 2 : 1) * unit_size_, position_.lines_before + 1};
   unreported_ += position_.offset - start;
   if (unreported_ > bytes_per_fault) file_.will_read(std::exchange(unreported_, 0));
-  if (unit_size_ == 1) return text_.substr(start, end - start);
+  if (unit_size_ == 1) return without_byte_order_mark(text_.substr(start, end - start));
 
   std::u16string units;
   for (std::size_t at = start; at < end; at += unit_size_) units.push_back(unit_at(at));
-  return converted_ = boost::locale::conv::utf_to_utf<char>(units);
+  converted_ = boost::locale::conv::utf_to_utf<char>(units);
+  return without_byte_order_mark(converted_);
 }
 
 std::optional<std::string_view> Lines::next() {

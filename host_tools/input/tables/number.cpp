@@ -26,7 +26,12 @@ class Respelling {
 
   std::optional<double> value() {
     if (rest_.size() > most_characters) return {};
-    const double scale = take_sign() * take_percent();
+    unwrap("=\"", "\"");  // keeps a spreadsheet from reformatting the number
+    unwrap("'", "'");
+    unwrap("\u00A0", "");
+    unwrap("", "\u00A0");
+    const double sign = take_sign();
+    const double scale = sign * take_percent();
     if (!copy_whole_part()) return {};
     if (take({&dialect_.decimal, 1})) {
       const bool has_whole_part = size_ > 0;
@@ -52,11 +57,15 @@ class Respelling {
     return true;
   }
 
+  bool unwrap(std::string_view before, std::string_view after) {
+    if (rest_.size() < before.size() + after.size() || !rest_.ends_with(after) || !take(before))
+      return false;
+    rest_.remove_suffix(after.size());
+    return true;
+  }
+
   double take_sign() {
-    if (rest_.ends_with(')') && take("(")) {  // as accountants write negatives
-      rest_.remove_suffix(1);
-      return -1;
-    }
+    if (unwrap("(", ")")) return -1;  // as accountants write negatives
     return take("+") || !(take("-") || take("\u2212")) ? 1 : -1;
   }
 

@@ -1,9 +1,10 @@
 #include <cmath>
+#include <utility>
 
 #include "host_tools/input/input_file.hpp"
 #include "host_tools/input/tables/layout.hpp"
 #include "host_tools/input/tables/number.hpp"
-#include "host_tools/input/text.hpp"
+#include "host_tools/support/console.hpp"
 
 namespace qcortex::host {
 namespace {
@@ -63,6 +64,10 @@ class TableReader final : public SignalReader {
       if (++row_ == marks_.size() * rows_per_mark) marks_.push_back(lines_.position());
       return true;
     }
+    if (text_line != 0 && !std::exchange(footer_noted_, true)) {
+      note(fmt::format("{}: left out the text below the data, from line {}", lines_.path(),
+                       text_line));
+    }
     return false;
   }
 
@@ -99,7 +104,7 @@ class TableReader final : public SignalReader {
     }
     fail("{} has '{:.40}' in {}, which is not a number{}", lines_.path(), cell, where,
          kind == CellKind::misspelt ? " as this table writes them; see --decimal and --columns"
-                                    : "");
+                                    : first_row_hint());
   }
 
   std::string place() const { return fmt::format("row {} (line {})", row_ + 1, lines_.number()); }
@@ -116,6 +121,7 @@ class TableReader final : public SignalReader {
   Cells cells_;
   std::vector<Lines::Position> marks_{layout_->start};  ///< so that going back is cheap
   std::uint64_t row_ = 0;
+  bool footer_noted_ = false;
 };
 
 }  // namespace

@@ -239,12 +239,41 @@ Gabor fit_gabor(const Vector& field, int side) {
           .r_squared = 1 - fit.error / (unit.array() - unit.mean()).square().sum()};
 }
 
+/// A Gabor's power against frequency across its stripes, where the lobes at plus and minus the
+/// carrier overlap.
+struct Spectrum {
+  static constexpr int points = 4000;
+
+  explicit Spectrum(const Gabor& gabor)
+      : frequency(Eigen::ArrayXd::LinSpaced(points, 0, gabor.frequency + 1 / gabor.across)) {
+    const auto lobe = [&](double centre) -> Eigen::ArrayXd {
+      return (-2 * (pi * gabor.across * (frequency - centre)).square()).max(-100).exp();
+    };
+    const Eigen::ArrayXd near = lobe(gabor.frequency);
+    const Eigen::ArrayXd far = lobe(-gabor.frequency);
+    power = near.square() + far.square() + 2 * std::cos(gabor.phase * pi / 90) * near * far;
+    power.maxCoeff(&peak);
+  }
+
+  Eigen::ArrayXd frequency;
+  Eigen::ArrayXd power;
+  Eigen::Index peak = 0;
+};
+
 }  // namespace
 
+double Gabor::peak_frequency() const {
+  const Spectrum spectrum(*this);
+  return spectrum.frequency[spectrum.peak];
+}
+
 double Gabor::bandwidth() const {
-  const double half_width = std::sqrt(2 * std::numbers::ln2) / (2 * pi * across);
-  if (half_width >= frequency) return std::numeric_limits<double>::quiet_NaN();
-  return std::log2((frequency + half_width) / (frequency - half_width));
+  const Spectrum spectrum(*this);
+  const auto passed = (spectrum.power >= spectrum.power[spectrum.peak] / 4).eval();
+  if (passed[0]) return std::numeric_limits<double>::quiet_NaN();
+  const auto low =
+      static_cast<double>(std::find(passed.begin(), passed.end(), true) - passed.begin()) - 0.5;
+  return std::log2((low + static_cast<double>(passed.count())) / low);
 }
 
 std::vector<Gabor> fit_gabors(const Matrix& fields, int side, int threads) {

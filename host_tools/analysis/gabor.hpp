@@ -12,14 +12,16 @@ struct Gabor {
   double x = 0;            ///< column of the centre
   double y = 0;            ///< row of the centre
   double orientation = 0;  ///< of u, from x towards y, in [0, 180): 0 gives upright stripes
-  double frequency = 0;    ///< cycles per pixel
+  double frequency = 0;    ///< of the carrier, in cycles per pixel
   double across = 1;
   double along = 1;
   double phase = 0;
   double amplitude = 0;
   double r_squared = 0;  ///< share of the field's variance that the fit explains
 
-  /// Full width at half amplitude, in octaves. NaN if the band reaches down to zero.
+  /// Where its spectrum peaks. An edge has a carrier near zero, yet a peak well above it.
+  double peak_frequency() const;
+  /// The spectrum's full width at half amplitude, in octaves. NaN if the band reaches down to zero.
   double bandwidth() const;
 };
 

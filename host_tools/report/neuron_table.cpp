@@ -16,6 +16,7 @@ Table neuron_table(const Sparseness& sparseness, const std::vector<Gabor>& fits)
                                    {"sd_across_pixels", "SD across (px)", 1},
                                    {"centre_x", "x", 1},
                                    {"centre_y", "y", 1},
+                                   {"carrier_cycles_per_pixel", "Carrier (cycles/px)", 3},
                                    {"phase_degrees", "Phase (°)", 0}});
   }
   Table table(columns);
@@ -24,8 +25,8 @@ Table neuron_table(const Sparseness& sparseness, const std::vector<Gabor>& fits)
                              sparseness.skewness[i]};
     if (!fits.empty() && fits.at(i).amplitude > 0) {
       const Gabor& fit = fits[i];
-      row.insert(row.end(), {fit.r_squared, fit.orientation, fit.frequency, fit.bandwidth(),
-                             fit.along, fit.across, fit.x, fit.y, fit.phase});
+      row.insert(row.end(), {fit.r_squared, fit.orientation, fit.peak_frequency(), fit.bandwidth(),
+                             fit.along, fit.across, fit.x, fit.y, fit.frequency, fit.phase});
     }
     row.resize(columns.size());  // a flat field has no fit to show
     table.add_row(std::move(row));

@@ -74,6 +74,12 @@ TEST_CASE("the smallest patches can be fitted") {
 }
 
 TEST_CASE("an envelope of 0.562 wavelengths passes one octave") {
-  CHECK(Gabor{.frequency = 0.1, .across = 5.622}.bandwidth() == Approx(1).epsilon(0.001));
+  CHECK(Gabor{.frequency = 0.1, .across = 5.622}.bandwidth() == Approx(1).epsilon(0.003));
   CHECK(std::isnan(Gabor{.frequency = 0.1, .across = 1}.bandwidth()));
+}
+
+TEST_CASE("an edge is tuned as the derivative of a Gaussian, whatever its slow carrier") {
+  const Gabor edge{.frequency = 0.002, .across = 2, .phase = 90};
+  CHECK(edge.peak_frequency() * 2 * std::numbers::pi * edge.across == Approx(1).epsilon(0.003));
+  CHECK(edge.bandwidth() == Approx(2.59).epsilon(0.003));
 }

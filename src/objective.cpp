@@ -27,8 +27,8 @@ constexpr std::array<ObjectiveDefinition, objective_count> definitions{{
     {"cauchy", cauchy_slope, ratio(1, 1), true, 0, {8, 6}, {8, 6}, ratio(3, 100)},
     {"abs", abs_slope, ratio(1, 1), true, 0, {8, 6}, {8, 6}, ratio(3, 100)},
     {"exp", exp_slope, ratio(1, 1), true, 0, {8, 6}, {8, 6}, ratio(3, 100)},
-    {"skewness", square, ratio(3, 10), false, 3, {16, 4}, {8, 1}, ratio(1, 10)},
-    {"kurtosis", cube, ratio(4, 10), false, 4, {16, 0}, {8, -2}, ratio(3, 1)},
+    {"skewness", square, ratio(3, 10), false, 3, {16, 4}, {8, 1}, ratio(2, 10)},
+    {"kurtosis", cube, ratio(4, 10), false, 4, {16, 0}, {8, -2}, ratio(1, 2)},
     {"squares", nullptr, ratio(8, 1), false, 0, {16, 4}, {8, 2}, ratio(1, 1)},
 }};
 

@@ -57,26 +57,30 @@ Settings default_settings(int inputs, int neurons, Precision precision, Objectiv
     return std::min(ratio(at_tuned_size * 256, 10'000 * size), ratio(most, 10'000));
   };
   const std::uint32_t stretch = std::max<std::uint32_t>(size, 256);
+  // Neurons per input, 1 to 4 with 8 fraction bits. A crowd needs a stronger penalty to keep apart,
+  // and longer to settle under it.
+  const std::uint64_t crowding = std::clamp(256 * neurons / std::max(inputs, 1), 256, 1024);
   const std::uint32_t window = quick ? 1000 : 2000;
-  return {.inputs = static_cast<std::uint16_t>(inputs),
-          .neurons = static_cast<std::uint16_t>(neurons),
-          .seed = 1,
-          .objective = objective,
-          .decorrelation = decorrelation,
-          .reversal = Reversal::move,
-          .adapt_polarity = quick,
-          .window = window * std::max(1, (inputs + tuned_inputs / 2) / tuned_inputs),
-          .anneal = (quick ? 240 : 300) * stretch / 256,
-          .growth = ratio(12, 10),
-          .shrink = ratio(1, 2),
-          .first_step = step(constrained ? 380 : 200, 400),
-          .first_floor = step(constrained ? 380 : 200, 400),
-          .last_floor = step(17, 28),
-          .ceiling = step(400, 500),
-          .carry = constrained ? ratio(7, 16) : 0,
-          .contrast_limit = ratio((quick ? 8 : 12) * stretch, 256),
-          .lambda = goal.lambda,
-          .formats = preset_formats(precision, objective)};
+  return {
+      .inputs = static_cast<std::uint16_t>(inputs),
+      .neurons = static_cast<std::uint16_t>(neurons),
+      .seed = 1,
+      .objective = objective,
+      .decorrelation = decorrelation,
+      .reversal = Reversal::move,
+      .adapt_polarity = quick,
+      .window = window * std::max(1, (inputs + tuned_inputs / 2) / tuned_inputs),
+      .anneal = static_cast<std::uint32_t>((quick ? 240 : 300 * crowding / 256) * stretch / 256),
+      .growth = ratio(12, 10),
+      .shrink = ratio(1, 2),
+      .first_step = step(constrained ? 380 : 200, 400),
+      .first_floor = step(constrained ? 380 : 200, 400),
+      .last_floor = step(17, 28),
+      .ceiling = step(400, 500),
+      .carry = constrained ? ratio(7, 16) : 0,
+      .contrast_limit = ratio((quick ? 8 : 12) * stretch, 256),
+      .lambda = static_cast<Constant>(goal.lambda * crowding / std::min<std::uint32_t>(size, 256)),
+      .formats = preset_formats(precision, objective)};
 }
 
 const char* find_fault(const Settings& s) {

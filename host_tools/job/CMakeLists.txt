@@ -1,1 +1,1 @@
-qcortex_host_library(qcortex_learning)
+qcortex_host_library(qcortex_analysis qcortex_learning)

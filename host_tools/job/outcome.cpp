@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <numbers>
 
+#include "host_tools/analysis/similarity.hpp"
 #include "host_tools/linalg/product.hpp"
 
 namespace qcortex::host {
@@ -57,6 +58,14 @@ std::vector<std::string> cautions(const Model& model, RowsView sample, std::uint
         "with --resume",
         (settings.anneal - counters.updates) * settings.window -
             counters.patches % settings.window));
+  }
+  if (settings.decorrelation == Decorrelation::penalty && settings.inputs > 1) {
+    if (const double correlation = largest_correlation(model.weights); correlation > 0.95) {
+      all.push_back(
+          fmt::format("some neurons are nearly the same (correlation {:.2f}); a larger --lambda or "
+                      "fewer --neurons keeps them apart",
+                      correlation));
+    }
   }
   if (counters.still_windows > 0) {
     all.push_back(fmt::format("the input stood still for {} windows, which were passed over",

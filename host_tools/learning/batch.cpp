@@ -16,6 +16,8 @@ Settings full_batch(Settings streaming, std::uint32_t patches) {
   s.carry = 0;
   s.adapt_polarity = false;
   s.contrast_limit = unlimited_contrast;
+  // With no contrast limit, one strong patch would draw several neurons' fourth powers.
+  if (s.objective == Objective::kurtosis) s.lambda *= 6;
   return s;
 }
 

@@ -29,7 +29,7 @@ struct ObjectiveDefinition {
   std::int64_t (*slope)(std::int64_t response);
   Constant gain;
   /// Whether the slope stays within +-1. If not, the objective is a moment, which ignores the
-  /// length of the weights, and its tails must reach the neurons unlimited.
+  /// length of the weights, and needs more patches and more of their contrast.
   bool bounded;
   /// The power of the weights' length that divides the gradient.
   std::int8_t degree;

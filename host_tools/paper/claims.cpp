@@ -116,7 +116,11 @@ class Measures {
     return misfit(Objective::kurtosis) / most_of(priors, misfit);
   }
 
-  double overfit_of_kurtosis() const { return fields(Objective::kurtosis).overfit; }
+  double overfit_of_kurtosis() const {
+    const auto overfit = [&](Objective objective) { return fields(objective).overfit; };
+    return overfit(Objective::kurtosis) / most_of(priors, overfit);
+  }
+
   double dark_lines() const { return fields(Objective::skewness).dark_lines; }
 
   double place_of_squares() const {
@@ -208,7 +212,7 @@ std::vector<Claim> judge_claims(const Study& study) {
        both(&Measures::likeness_when_aligned)},
       {"Figure 5", "Every objective gives oriented, band-pass fields",
        "the least share that fit a Gabor", 0.75, endless, both(&Measures::gabors_of_all)},
-      {"Figure 5", "Fields are localised if decorrelation is strong enough",
+      {"Figure 5", "It takes strong decorrelation to localise the fields",
        fmt::format("the radius under 1/{} of lambda, over that under lambda", weakening), 1.1,
        endless, both(&Measures::widening_when_weak)},
       {"Figure 5", "abs, exp and cauchy give Gabors", "the least share that fit one", 0.9, endless,
@@ -220,8 +224,9 @@ std::vector<Claim> judge_claims(const Study& study) {
       {"Figure 5", "kurtosis gives more elaborate fields",
        "its median 1 − R², over the greatest of those three", 1.25, endless,
        both(&Measures::misfit_of_kurtosis)},
-      {"Figure 5", "kurtosis overfits", "kurtosis on the batch, over that on held-out patches", 1.5,
-       endless, both(&Measures::overfit_of_kurtosis)},
+      {"Figure 5", "kurtosis overfits",
+       "its ratio of batch to held-out kurtosis, over the greatest of those three", 1.25, endless,
+       both(&Measures::overfit_of_kurtosis)},
       {"Figure 5", "skewness gives dark lines on a bright ground",
        "the share that are elongated Gabors with a dominant trough", 0.5, endless,
        both(&Measures::dark_lines)},

@@ -80,8 +80,6 @@ Curve Curve::at_sizes(double low, double high) const {
 double Curve::at(double where) const { return nearest(*this, where).y; }
 double Curve::least() const { return lowest(*this).y; }
 double Curve::most() const { return highest(*this).y; }
-double Curve::where_least() const { return lowest(*this).x; }
-double Curve::where_most() const { return highest(*this).x; }
 
 Curve Curve::scaled(double low, double high) const {
   Curve result = *this;

@@ -19,8 +19,6 @@ struct Curve {
   double at(double where) const;
   double least() const;
   double most() const;
-  double where_least() const;
-  double where_most() const;
 
   /// Stretched to run from `low` to `high`.
   Curve scaled(double low = 0, double high = 1) const;

@@ -7,11 +7,11 @@
 namespace qcortex::host::paper {
 namespace {
 
-std::string lambdas() {
+std::string lambdas(const Findings& findings) {
   std::string list;
   for (const Objective objective : objectives) {
     list += fmt::format("{}{} {:.3g}", list.empty() ? "" : ", ", definition(objective).name,
-                        real(definition(objective).lambda));
+                        real(findings.of(objective).converged.model.design.settings.lambda));
   }
   return list;
 }
@@ -37,13 +37,15 @@ Table departure_table(const Study& study) {
   table.add_row({"Patches are “convolved” with a Gaussian", "They are multiplied by it",
                  "A blur that wide would erase the patch"});
   table.add_row(
-      {"No lambda is given", lambdas(),
+      {"No lambda is given", lambdas(study.arithmetics[0]),
        "A stiff penalty makes the steps collapse, and a weak one lets neurons duplicate"});
   table.add_row({"RPROP cites Riedmiller and Braun, who undo a move after a change of sign",
                  "The synapse rests for one iteration instead",
                  "The paper describes no undoing, and resting converges sooner"});
   table.add_row({"Steps have no limits", "They stay under 0.5, and in q16 at 2⁻¹⁴ or more",
                  "They must fit 16 bits, and a step of zero could never grow"});
+  table.add_row({"Responses have no limits", "In q16 they saturate at ±32",
+                 "Their cubes must fit 16 bits. The table of runs counts how often it happens"});
   table.add_row({"Correlations and standard deviations come from the responses",
                  "They come from the weights", "On white input the two agree, and this is local"});
   table.add_row(

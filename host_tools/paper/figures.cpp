@@ -112,6 +112,9 @@ Svg batch_sheets(const Study& study) {
     for (const auto stage : {&Runs::protocol, &Runs::converged}) {
       for (const Findings& findings : study.arithmetics) {
         const Learned& learned = findings.of(objective).*stage;
+        if (stage == &Runs::converged && learned.model.counters.updates ==
+                                             findings.of(objective).protocol.model.counters.updates)
+          continue;
         const std::string title = fmt::format("{}, {} iterations, {}", definition(objective).name,
                                               learned.model.counters.updates, findings.name);
         sheets.push_back(sheet(study, title, learned.fields));
@@ -158,12 +161,12 @@ Svg convergence_figure(const Study& study) {
 }
 
 /// Adds a point for each field that is a Gabor.
-void add_gabors(std::vector<Plot>& panels, const Findings& findings, Plot plot, double Gabor::*x,
-                double Gabor::*y) {
+template <class X, class Y>
+void add_gabors(std::vector<Plot>& panels, const Findings& findings, Plot plot, X x, Y y) {
   for (const Objective objective : objectives) {
     Curve points;
     for (const Gabor& fit : findings.of(objective).converged.fields.fits) {
-      if (fit.r_squared >= good_gabor_fit) points.add(fit.*x, fit.*y);
+      if (fit.r_squared >= good_gabor_fit) points.add(std::invoke(x, fit), std::invoke(y, fit));
     }
     plot.series.emplace_back(line(objective, points)).mark = Mark::points;
   }
@@ -192,9 +195,10 @@ Svg gabor_figure(const Study& study) {
              return ranked_fits(findings.of(objective).converged.fields);
            });
   for (const Findings& findings : study.arithmetics) {
-    add_gabors(panels, findings,
-               {"Tuning, ", {"Orientation (°)", Scale::linear, 0, 180}, {"Cycles per pixel"}},
-               &Gabor::orientation, &Gabor::frequency);
+    add_gabors(
+        panels, findings,
+        {"Tuning, ", {"Orientation (°)", Scale::linear, 0, 180}, {"Peak frequency (cycles/px)"}},
+        &Gabor::orientation, &Gabor::peak_frequency);
   }
   for (const Findings& findings : study.arithmetics) {
     add_gabors(panels, findings,
@@ -231,22 +235,21 @@ std::vector<PaperFigure> draw_figures(const Study& study) {
        "neuron, scaled on its own, with zero as mid-grey.",
        batch_sheets(study)},
       {"figure5-streamed", "",
-       "The streaming rule with the defaults of qcortex learn. It sees more different patches than "
-       "the batch holds, which keeps the moments from fitting single ones.",
+       "The streaming rule with the defaults of qcortex learn. It limits contrast and sees more "
+       "different patches than the batch holds, which keeps the moments from fitting single ones.",
        streamed_sheets(study)},
       {"figure5-controls", "",
        "The starting weights, a penalty that is too weak, and squares with covariances in place of "
        "correlation coefficients.",
        control_sheets(study)},
       {"convergence", "RPROP against scaled gradient descent",
-       "Sparseness plus decorrelation on the batch, from the same start; higher is better. Descent "
-       "moves by the gradient times one scale, which halves when the gradient turns back. The "
-       "adaptive scale also grows by 1.2 when it does not.",
+       "The best sum of sparseness and decorrelation on the batch so far, from the same start; "
+       "higher is better. Descent moves by the gradient times one scale, which halves when the "
+       "gradient turns back. The adaptive scale also grows by 1.2 when it does not.",
        convergence_figure(study)},
       {"gabors", "Receptive fields",
        "Gabor fits to the converged basis functions. Tuning and size are shown for the fields "
-       "above "
-       "the dashed line.",
+       "above the dashed line.",
        gabor_figure(study)},
   };
 }

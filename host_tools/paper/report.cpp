@@ -55,16 +55,19 @@ Table run_table(const Study& study) {
                {"sd", "SD", 2},
                {"largest_correlation", "Largest correlation", 2},
                {"cauchy_loss", "Mean log(1 + a²)", 4},
-               {"overfit", "Overfit", 2}});
-  const auto add = [&](Cell objective, const char* run, Cell arithmetic, std::uint64_t updates,
+               {"overfit", "Overfit", 2},
+               {"saturations", "Saturations"}});
+  const auto add = [&](Cell objective, const char* run, Cell arithmetic, const Counters& counters,
                        const Fields& fields) {
-    table.add_row({std::move(objective), run, std::move(arithmetic), updates,
+    const auto [responses, drives, traces, weights] = counters.saturations;
+    table.add_row({std::move(objective), run, std::move(arithmetic), counters.updates,
                    gabor_share(fields.fits), fields.r_squared, fields.radius, fields.sd,
-                   fields.correlation, fields.sparseness.loss.mean(), fields.overfit});
+                   fields.correlation, fields.sparseness.loss.mean(), fields.overfit,
+                   responses + drives + traces + weights});
   };
-  add({}, "start", {}, 0, study.start);
+  add({}, "start", {}, {}, study.start);
   for (const NamedRun& run : all_runs(study)) {
-    add(run.objective(), run.stage, run.arithmetic, run.learned->model.counters.updates,
+    add(run.objective(), run.stage, run.arithmetic, run.learned->model.counters,
         run.learned->fields);
   }
   return table;
@@ -98,7 +101,8 @@ void show_claims(ReportFolder& report, const std::vector<Claim>& claims) {
       "there.");
   report.page.heading("The paper's claims");
   report.show("claims", claim_table(claims),
-              fmt::format("A claim holds if both figures meet its criterion. Coefficients beyond "
+              fmt::format("A claim holds if both figures meet its criterion; one near its "
+                          "threshold can go either way with another seed. Coefficients beyond "
                           "±{} are large. A field fits a Gabor from R² = {}. Its radius is the RMS "
                           "distance of its energy from its centre, as a median over neurons.",
                           small_coefficients.reach, good_gabor_fit));

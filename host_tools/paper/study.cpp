@@ -1,6 +1,7 @@
 #include "host_tools/paper/study.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "host_tools/learning/batch.hpp"
 #include "host_tools/learning/presenter.hpp"
@@ -108,7 +109,7 @@ class Runner {
   }
 
  private:
-  static double lambda(Objective objective) { return real(definition(objective).lambda); }
+  double lambda(Objective objective) const { return real(batch_settings(objective).lambda); }
 
   Settings defaults(Objective objective, Decorrelation decorrelation) const {
     const int inputs = static_cast<int>(stimuli_.batch.cols());
@@ -131,7 +132,8 @@ class Runner {
     return {std::move(model), std::move(fields)};
   }
 
-  /// The whole objective of `weights_after(iterations)`, at a few points of the protocol.
+  /// The whole objective of `weights_after(iterations)` at a few points of the protocol. It keeps
+  /// the best so far, since a point may catch an optimiser in the middle of an overshoot.
   template <class WeightsAfter>
   Curve progress(WeightsAfter weights_after) const {
     constexpr std::uint32_t points = 5;
@@ -139,8 +141,9 @@ class Runner {
     for (std::uint32_t point = 1; point <= points; ++point) {
       const std::uint32_t done = protocol_.iterations * point / points;
       const Matrix weights = weights_after(done);
-      curve.add(done, reference::sparseness(probe_objective, weights, batch_) +
-                          reference::penalty(weights, batch_, lambda(probe_objective)));
+      curve.add(done, std::fmax(curve.most(),
+                                reference::sparseness(probe_objective, weights, batch_) +
+                                    reference::penalty(weights, batch_, lambda(probe_objective))));
     }
     return curve;
   }

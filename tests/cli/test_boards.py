@@ -11,7 +11,6 @@ import subprocess
 import time
 from pathlib import Path
 
-import numpy as np
 import pytest
 from board_rig import SerialBoard, learn, needs, same_as_host, white_file
 from harness import PROGRAM, command, refusal

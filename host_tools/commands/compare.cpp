@@ -45,14 +45,13 @@ int compare_saved(const Arguments& arguments, double tolerance) {
 }
 
 int run(const Arguments& arguments) {
-  if (arguments.inputs().empty()) {
-    fail("name the input to learn from, or two models; see 'qcortex compare --help'");
-  }
   const std::string folder = arguments.text("output");
   const Plan plan{.seeds = static_cast<int>(arguments.integer("seeds", 1, 100)),
                   .lockstep_windows = static_cast<int>(arguments.integer("lockstep", 1, 1'000'000)),
                   .tolerance = arguments.number("tolerance", 0, 1)};
-  if (arguments.inputs()[0].ends_with(".npz")) return compare_saved(arguments, plan.tolerance);
+  if (!arguments.inputs().empty() && arguments.inputs()[0].ends_with(".npz")) {
+    return compare_saved(arguments, plan.tolerance);
+  }
   const Study study = open_study(arguments);
   prepare_report_folder(folder);
   const Comparison comparison = compare(study.design, study.experiment(), plan);

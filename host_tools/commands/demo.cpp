@@ -17,7 +17,8 @@ Study built_in_study(int threads) {
   Dataset data = open_dataset({.threads = threads});
   const auto inputs = static_cast<int>(data.train.cols());
   const Design design{default_settings(inputs, inputs)};
-  return {std::move(data), design, patches_to_finish(design.settings), false, {.threads = threads}};
+  return {std::move(data),      design, patches_to_finish(design.settings), false,
+          {.threads = threads}, true};
 }
 
 void save_results(const Comparison& comparison, const Dataset& data, const std::string& folder) {

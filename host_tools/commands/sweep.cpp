@@ -38,7 +38,6 @@ int list_cells(const Arguments& arguments, std::size_t cells) {
 }
 
 int run(const Arguments& arguments) {
-  if (arguments.inputs().empty()) fail("name the input to learn from; see 'qcortex sweep --help'");
   if (arguments.has("list") && arguments.has("cell")) fail("give --list or --cell, not both");
   const std::string folder = arguments.text("output");
   const int seeds = static_cast<int>(arguments.integer("seeds", 1, 100));

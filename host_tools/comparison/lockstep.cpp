@@ -177,7 +177,8 @@ Lockstep run_lockstep(const Settings& settings, const Experiment& experiment, in
   LockstepRun run(settings, *feed, experiment.machine.kernel);
   const std::uint64_t total = experiment.patches / settings.window;
   for (std::uint64_t window = 0; window < total; ++window) {
-    if (window * windows % total < static_cast<std::uint64_t>(windows)) {
+    // Counted from the end, where the steps are smallest.
+    if ((total - 1 - window) * windows % total < static_cast<std::uint64_t>(windows)) {
       run.compare_window(window);
     } else {
       run.skip_window();

@@ -10,8 +10,8 @@
 namespace qcortex::host {
 namespace {
 
-/// Blank where there is no error to set the signal against.
-Cell decibels(double value) { return std::isfinite(value) ? Cell(value) : Cell(); }
+/// Blank where there is no error but that of double precision itself.
+Cell decibels(double value) { return std::abs(value) < 250 ? Cell(value) : Cell(); }
 
 Table stage_table(const Lockstep& lockstep) {
   Table table({{"stage", "Stage"},

@@ -21,12 +21,19 @@ Options study_options() {
 }
 
 Study open_study(const Arguments& arguments) {
+  if (arguments.inputs().empty()) fail("name the input to learn from: photographs, a file or -");
   if (arguments.text("precision") == "float") {
     fail("float is what the design is held against: choose --precision q16 or q8");
   }
   const FeedSettings feed = feed_settings(arguments);
-  Dataset data = open_dataset(feed);
+  constexpr Eigen::Index usual_patches = 40'000;
+  Dataset data = open_dataset(feed, usual_patches);
   const Design design = read_design(arguments, static_cast<int>(data.train.cols()));
+  // How many patches it takes not to overfit follows from the design, and so from the data.
+  const Eigen::Index needed = distinct_patches_needed(design.settings);
+  if (data.train.rows() == usual_patches && needed > usual_patches && feed.paths.front() != "-") {
+    data = open_dataset(feed, needed);
+  }
   const std::uint64_t patches =
       arguments.has("patches")
           ? arguments.integer("patches", design.settings.window, 1'000'000'000'000)
@@ -41,7 +48,7 @@ std::string setting_text(const nlohmann::ordered_json& value) {
 
 void report_data(const Dataset& data, ReportFolder& report) {
   report.page.heading("Data");
-  report.page.paragraph(fmt::format("{} training and {} held-out patches of {} white inputs, from:",
+  report.page.paragraph(fmt::format("{} training and {} held-out patches of {} white inputs.",
                                     data.train.rows(), data.held_out.rows(), data.train.cols()));
   report.figures["files"] = data.files;
   constexpr std::size_t most_shown = 20;
@@ -52,12 +59,12 @@ void report_data(const Dataset& data, ReportFolder& report) {
   if (data.files.size() > most_shown) {
     names += fmt::format("and {} more", data.files.size() - most_shown);
   }
-  const bool built_in = data.files.empty() && data.whitening != nullptr;
-  report.page.code(built_in ? built_in_credits() : names);
+  report.page.code(names);
 }
 
 void report_study(const Study& study, ReportFolder& report) {
   report_data(study.data, report);
+  if (study.built_in) report.page.code(built_in_credits());
   nlohmann::ordered_json settings = describe(study.design);
   settings["patches"] = study.patches;
   report.figures["settings"] = settings;

@@ -18,18 +18,18 @@ struct Study {
   std::uint64_t patches;
   bool in_order;
   Machine machine;
+  bool built_in = false;  ///< whether the data are the built-in photographs
 };
 
 /// The options of the input, the design and the machine, and --patches.
 Options study_options();
 
-/// With no INPUT, it takes the built-in photographs.
 Study open_study(const Arguments& arguments);
 
 /// A value of `describe` for people to read.
 std::string setting_text(const nlohmann::ordered_json& value);
 
-/// Adds the files that were read, or the credits of the built-in photographs.
+/// Adds the size of the data, and the files that were read.
 void report_data(const Dataset& data, ReportFolder& report);
 
 /// Adds the data and the settings.

@@ -20,6 +20,9 @@ const std::array<std::vector<int>, signals.size()> curve_bits{{{2, 3, 4, 5, 6, 8
                                                                {4, 6, 7, 8, 9, 10, 12, 16},
                                                                {2, 3, 4, 5, 6, 8, 16}}};
 
+/// Indices of `signals`: first those that every synapse stores, then the rest.
+const std::array<std::vector<std::size_t>, 2> trimming_order{{{3, 4, 5}, {0, 1, 2}}};
+
 /// A word length for each of `signals`.
 using Bits = std::array<int, signals.size()>;
 
@@ -60,27 +63,14 @@ class Sweeper {
   Sweep run() && {
     measure({}, 0, plan_.seeds, "running float");
     draw_curves();
-    Bits bits = least_;
-    if (!record("each signal at its own least", bits).meets() && !widen(bits)) {
-      return std::move(result_);
+    if (widen()) {
+      trim();
+      confirm();
     }
-    trim(bits);
-    // The search has favoured what was lucky with its seeds, so each confirmation takes new ones.
-    for (int later = plan_.seeds;; later += plan_.fresh_seeds) {
-      const Point fresh = measure({formats_of(bits)}, later, plan_.fresh_seeds, "confirming")[0];
-      result_.search.push_back({"the same on fresh seeds", fresh});
-      if (fresh.meets()) result_.smallest = fresh;
-      if (fresh.meets() || !widen(bits)) return std::move(result_);
-    }
+    return std::move(result_);
   }
 
  private:
-  struct Neighbour {
-    std::size_t signal;
-    Bits bits;
-    Point point;
-  };
-
   /// Against float with the same seeds, which start `later` than the design's.
   std::vector<Point> measure(const std::vector<Formats>& formats, int later, int seeds,
                              const std::string& label) {
@@ -127,52 +117,69 @@ class Sweeper {
     return with_word_lengths(design_.settings, wanted);
   }
 
-  Point record(std::string action, const Bits& bits) {
+  /// The search favours what is lucky with its seeds, so it asks for their noise to spare.
+  double seed_noise() const {
+    std::vector<double> deviations{0};
+    for (const auto& curve : result_.curves) {
+      for (const Point& point : curve) deviations.push_back(point.quality.deviation);
+    }
+    std::ranges::sort(deviations);
+    return deviations[deviations.size() / 2];
+  }
+
+  /// Keeps `bits` if they meet the target with `spare`.
+  bool attempt(std::string action, const Bits& bits, double spare) {
     const Point point = measure({formats_of(bits)}, 0, plan_.seeds, "searching")[0];
-    result_.search.push_back({std::move(action), point});
-    return point;
+    const bool kept = point.margin >= spare;
+    result_.search.push_back({std::move(action), point, kept});
+    if (kept) path_.push_back(bits);
+    return kept;
   }
 
-  /// `bits` with one signal changed by `change`, for each signal that has room.
-  std::vector<Neighbour> neighbours(const Bits& bits, int change) {
-    std::vector<std::pair<std::size_t, Bits>> changed;
-    std::vector<Formats> formats;
-    for (std::size_t signal = 0; signal < signals.size(); ++signal) {
-      Bits other = bits;
-      other[signal] += change;
-      if (other[signal] < least_[signal] || other[signal] > curve_bits[signal].back()) continue;
-      changed.emplace_back(signal, other);
-      formats.push_back(formats_of(other));
-    }
-    const auto points = measure(formats, 0, plan_.seeds, "searching");
-    std::vector<Neighbour> all;
-    for (std::size_t i = 0; i < points.size(); ++i) {
-      all.push_back({changed[i].first, changed[i].second, points[i]});
-    }
-    return all;
-  }
-
-  /// Adds bits, each where it helps most, until the target is met. False if none are left to add.
-  bool widen(Bits& bits) {
-    for (;;) {
-      const auto wider = neighbours(bits, 1);
-      if (wider.empty()) return false;
-      const Neighbour& best =
-          *std::ranges::max_element(wider, {}, [](const Neighbour& n) { return n.point.margin; });
-      bits = best.bits;
-      record(fmt::format("a bit more for the {}", signals[best.signal].name), bits);
-      if (best.point.meets()) return true;
+  /// Losses add up, so all signals together need more bits than each does alone.
+  bool widen() {
+    Bits widest;
+    std::ranges::transform(curve_bits, widest.begin(), [](auto& bits) { return bits.back(); });
+    path_ = {widest};
+    for (int extra = 2;; extra *= 2) {
+      Bits bits;
+      std::ranges::transform(least_, widest, bits.begin(),
+                             [=](int least, int most) { return std::min(least + extra, most); });
+      const bool last = bits == widest;
+      const std::string action = fmt::format("{} bits more than each needs alone", extra);
+      if (attempt(action, bits, last ? 0 : seed_noise())) return true;
+      if (last) return false;
     }
   }
 
-  /// Takes back bits that later ones made needless, first those that each synapse stores.
-  void trim(Bits& bits) {
-    for (;;) {
-      auto narrower = neighbours(bits, -1);
-      std::erase_if(narrower, [](const Neighbour& n) { return !n.point.meets(); });
-      if (narrower.empty()) return;
-      bits = narrower.back().bits;
-      record(fmt::format("a bit less for the {}", signals[narrower.back().signal].name), bits);
+  /// Takes a bit from each of a group in turn, until none can spare one.
+  void trim() {
+    for (std::vector<std::size_t> group : trimming_order) {
+      while (!group.empty()) {
+        std::vector<std::size_t> trimmed;
+        for (const std::size_t signal : group) {
+          Bits bits = path_.back();
+          const std::string action = fmt::format("a bit less for the {}", signals[signal].name);
+          if (--bits[signal] >= least_[signal] && attempt(action, bits, seed_noise())) {
+            trimmed.push_back(signal);
+          }
+        }
+        group = trimmed;
+      }
+    }
+  }
+
+  /// Goes back along the path, ever faster, until formats hold up on seeds that are new to them.
+  void confirm() {
+    int later = plan_.seeds;
+    for (std::size_t back = 0;; back = std::min(2 * back + 1, path_.size() - 1)) {
+      const Formats formats = formats_of(path_.rbegin()[back]);
+      const Point fresh = measure({formats}, later, plan_.fresh_seeds, "confirming")[0];
+      result_.search.push_back(
+          {back == 0 ? "on fresh seeds" : "an earlier step on fresh seeds", fresh, fresh.meets()});
+      if (fresh.meets()) result_.smallest = fresh;
+      if (fresh.meets() || back + 1 == path_.size()) return;
+      later += plan_.fresh_seeds;
     }
   }
 
@@ -180,7 +187,8 @@ class Sweeper {
   const SweepPlan& plan_;
   CellStore& store_;
   double chance_;
-  Bits least_{};  ///< one more than the widest that failed on its own
+  Bits least_{};            ///< one more than the widest that failed on its own
+  std::vector<Bits> path_;  ///< what the search has kept, from wide to narrow
   Sweep result_;
 };
 

@@ -29,6 +29,7 @@ struct Point {
 struct SearchStep {
   std::string action;
   Point point;
+  bool kept;
 };
 
 struct Sweep {

@@ -55,7 +55,7 @@ Table overview(const Sweep& sweep) {
   return table;
 }
 
-/// Ends `columns` and `row` with what every table says of a point.
+/// Ends `columns` with what every table says of a point.
 Table point_table(std::vector<Column> columns) {
   columns.insert(columns.end(), {{"bytes_per_synapse", "Bytes per synapse", 3},
                                  {"quality", "Quality", 3},
@@ -65,9 +65,9 @@ Table point_table(std::vector<Column> columns) {
   return Table(columns);
 }
 
-void add_point(Table& table, std::vector<Cell> row, const Point& point) {
+void add_point(Table& table, std::vector<Cell> row, const Point& point, const char* result) {
   row.insert(row.end(), {bytes_per_synapse(point.formats), point.quality.mean, point.quality.lowest,
-                         point.correlation, point.meets() ? "meets" : "misses"});
+                         point.correlation, result});
   table.add_row(row);
 }
 
@@ -76,7 +76,8 @@ Table curve_table(const Sweep& sweep) {
   for (std::size_t signal = 0; signal < signals.size(); ++signal) {
     for (const Point& point : sweep.curves[signal]) {
       const Format format = point.formats.*signals[signal].format;
-      add_point(table, {signals[signal].name, format.bits, format.fraction}, point);
+      add_point(table, {signals[signal].name, format.bits, format.fraction}, point,
+                point.meets() ? "meets" : "misses");
     }
   }
   return table;
@@ -86,11 +87,11 @@ Table search_table(const Sweep& sweep) {
   std::vector<Column> columns{{"step", "Step"}};
   for (const Signal& signal : signals) columns.push_back({std::string(signal.name)});
   Table table = point_table(columns);
-  for (const auto& [action, point] : sweep.search) {
+  for (const auto& [action, point, kept] : sweep.search) {
     std::vector<Cell> row{action};
     for (const Signal& signal : signals)
       row.emplace_back(format_name(point.formats.*signal.format));
-    add_point(table, row, point);
+    add_point(table, row, point, kept ? "kept" : "dropped");
   }
   return table;
 }

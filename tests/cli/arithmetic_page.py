@@ -210,7 +210,8 @@ class Layer:
         self.count = self.count - (self.count >> 6) + a.shape[1]
         self.sizes = self.sizes - (self.sizes >> 6) + total(abs(a))
         self.squares = self.squares - (self.squares >> 6) + total(a**2)
-        flat = (self.count >= 2048) & (128 * self.sizes**2 > 83 * self.squares * self.count)
+        gaussian = 163 if self.s.INPUTS <= 48 else 166
+        flat = (self.count >= 2048) & (256 * self.sizes**2 > gaussian * self.squares * self.count)
         self.polarity = np.where(flat, -1, 1)
         if flat.any():
             self.events.add("flat")
@@ -238,7 +239,7 @@ class Layer:
         self.g = near(self.polarity * sat(kept, top(self.trace) >> max(k, 0)), -k)
 
     def settle(self):
-        far = 512**2 if self.u + 1 >= self.s.ANNEAL else 3072**2
+        far = 512**2 if self.u + 1 >= self.s.ANNEAL else 4096**2
         for number in range(1, 25):
             self.g = 0 * self.g
             c = self.play(self.w, self.w, self.w, 15, 2**28)

@@ -33,7 +33,7 @@ def test_the_result_is_small_and_learns(tmp_path, data, swept):
     weights = [row["quality"] for row in report["word_lengths"] if row["signal"] == "weights"]
     assert weights[0] < 0.96 < 0.99 < weights[-1]
     assert report["bytes_per_synapse"] < 4.5
-    assert report["search"][-1]["step"] == "the same on fresh seeds"
+    assert report["search"][-1]["step"].endswith("on fresh seeds")
 
     run(
         "learn",

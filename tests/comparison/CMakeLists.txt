@@ -13,12 +13,12 @@ endfunction()
 
 misplace(rule.hpp "return settings.formats.input.fraction +"
          "return slip(Slip::response) + settings.formats.input.fraction +")
-misplace(trace.hpp "direction[i], shift)" "direction[i], shift + slip(Slip::radial_part))")
+misplace(trace.hpp "length_), shift)" "length_), shift + slip(Slip::radial_part))")
 misplace(update.hpp "{WeightFormat::fraction, 0}"
          "{WeightFormat::fraction + slip(Slip::playback), 0}")
 misplace(rprop.hpp "constant_fraction - format.fraction"
          "constant_fraction - format.fraction + slip(Slip::step)")
-misplace(neuron.hpp "saturate(push[i], " "saturate(push[i] >> slip(Slip::settling), ")
+misplace(neuron.hpp "read(push, i)" "read(push, i) >> slip(Slip::settling)")
 
 add_library(faulty_core OBJECT ${PROJECT_SOURCE_DIR}/src/rule.cpp)
 target_include_directories(faulty_core PRIVATE ${copy} ${PROJECT_SOURCE_DIR}/include

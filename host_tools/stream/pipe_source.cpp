@@ -102,10 +102,11 @@ void PipeSource::fill(std::size_t least, std::size_t most) {
   if (begin_ > 0) std::memmove(buffer_.data(), waiting().data(), waiting().size());
   end_ -= std::exchange(begin_, 0);
   if (buffer_.size() < most) buffer_.resize(most);
-  while (end_ < least && !ended_ && !interrupted()) {
+  for (bool looked = false; end_ < (looked ? least : most) && !ended_ && !interrupted();
+       looked = true) {
     // The time limit catches a signal that came just before the wait.
     pollfd wanted{.fd = descriptor_, .events = POLLIN, .revents = 0};
-    if (poll(&wanted, 1, 200) <= 0) continue;
+    if (poll(&wanted, 1, end_ < least ? 200 : 0) <= 0) continue;
     const ssize_t count = read(descriptor_, buffer_.data() + end_, most - end_);
     if (count < 0 && errno != EINTR && errno != EAGAIN) {
       fail("cannot read {}: {}", info_.name, std::strerror(errno));

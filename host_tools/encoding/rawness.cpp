@@ -36,7 +36,7 @@ bool is_white_only_as_it_is(SignalSource& source, const Whitening& whitening) {
   // Data that hardly vary pass for white.
   if (rows.rows() < fewest_to_judge || rows.squaredNorm() < 0.3 * rows.size()) return false;
   if (why_not_white(view(rows))) return false;
-  Whitener(whitening, 1).apply({raw.data(), raw.rows(), raw.cols()}, rows);
+  Whitener(whitening, 1).apply(MatrixView(raw.data(), raw.rows(), raw.cols()), rows);
   return why_not_white(view(rows)).has_value();
 }
 

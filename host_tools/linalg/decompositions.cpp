@@ -24,31 +24,35 @@ Matrix scale_singular_values_of_any(const Matrix& matrix, double power, double c
   return scale_singular_values(matrix.transpose(), power, cutoff).transpose();
 }
 
-}  // namespace
-
-Eigenpairs symmetric_eigenpairs(const Matrix& symmetric) {
-  return leading_eigenpairs(symmetric, symmetric.rows());
-}
-
-Eigenpairs leading_eigenpairs(const Matrix& symmetric, Eigen::Index count) {
+/// Inverse iteration is the faster way to few or long vectors; QR suits clustered eigenvalues.
+Eigenpairs eigenpairs(const Matrix& symmetric, Eigen::Index count, bool iterate) {
   const Eigen::Index size = symmetric.rows();
   const double scale = size == 0 ? 0 : symmetric.cwiseAbs().maxCoeff();
   if (scale == 0) return {Vector::Zero(size), Matrix::Identity(count, size)};
 
   const Tridiagonal reduced(symmetric / scale);
-  const bool few = 3 * count < size;
   Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver;
   solver.computeFromTridiagonal(reduced.diagonal(), reduced.off_diagonal(),
-                                few ? Eigen::EigenvaluesOnly : Eigen::ComputeEigenvectors);
+                                iterate ? Eigen::EigenvaluesOnly : Eigen::ComputeEigenvectors);
   const Vector values = solver.eigenvalues().reverse();
   Matrix vectors;
-  if (few) {
+  if (iterate) {
     vectors = reduced.eigenvectors(values.head(count));
   } else {
     vectors = solver.eigenvectors().rightCols(count).rowwise().reverse().transpose();
   }
   reduced.to_original_axes(vectors);
   return {values * scale, std::move(vectors)};
+}
+
+}  // namespace
+
+Eigenpairs symmetric_eigenpairs(const Matrix& symmetric) {
+  return eigenpairs(symmetric, symmetric.rows(), false);
+}
+
+Eigenpairs leading_eigenpairs(const Matrix& symmetric, Eigen::Index count) {
+  return eigenpairs(symmetric, count, 3 * count < symmetric.rows() || symmetric.rows() > 256);
 }
 
 Matrix nearest_orthonormal(const Matrix& matrix) {

@@ -1,5 +1,6 @@
 #include "host_tools/linalg/tridiagonal.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <utility>
@@ -128,13 +129,16 @@ Tridiagonal::Tridiagonal(Matrix symmetric)
 Matrix Tridiagonal::eigenvectors(const Vector& values) const {
   const Index size = diagonal_.size();
   Matrix vectors(values.size(), size);
+  Index first_close = 0;
   for (Index i = 0; i < values.size(); ++i) {
+    while (values[first_close] - values[i] > 1e-7 * std::max(1.0, values[0])) ++first_close;
     auto vector = vectors.row(i);
     for (Index j = 0; j < size; ++j) vector[j] = Random(0).fork(i).at(j) * 0x1p-31 - 1;
-    // Inverse iteration. Removing the earlier vectors tells equal eigenvalues apart.
+    // Inverse iteration. Removing the vectors of close eigenvalues tells them apart.
     for (int round = 0; round < 3; ++round) {
       solve_shifted(diagonal_, off_diagonal_, values[i], vector.data());
-      for (Index j = 0; j < i; ++j) subtract_projection(&vectors(j, 0), vector.data(), size);
+      for (Index j = first_close; j < i; ++j)
+        subtract_projection(&vectors(j, 0), vector.data(), size);
       vector.normalize();
     }
     for (Index j = 0; j < i; ++j) subtract_projection(&vectors(j, 0), vector.data(), size);
@@ -144,9 +148,12 @@ Matrix Tridiagonal::eigenvectors(const Vector& values) const {
 }
 
 void Tridiagonal::to_original_axes(Matrix& vectors) const {
-  for (Index length = 1; length < reflections_.rows(); ++length) {
-    for (auto vector : vectors.rowwise()) {
-      subtract_projection(&reflections_(length, 0), vector.data(), length);
+  constexpr Index in_cache = 64;
+  for (Index first = 0; first < vectors.rows(); first += in_cache) {
+    for (Index length = 1; length < reflections_.rows(); ++length) {
+      for (Index i = first; i < std::min(vectors.rows(), first + in_cache); ++i) {
+        subtract_projection(&reflections_(length, 0), &vectors(i, 0), length);
+      }
     }
   }
 }

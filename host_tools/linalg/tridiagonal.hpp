@@ -13,7 +13,7 @@ class Tridiagonal {
   const Vector& diagonal() const { return diagonal_; }
   const Vector& off_diagonal() const { return off_diagonal_; }
 
-  /// Orthonormal eigenvectors of T for some of its eigenvalues, one to a row.
+  /// Orthonormal eigenvectors of T for its leading eigenvalues, largest first, one to a row.
   Matrix eigenvectors(const Vector& values) const;
 
   /// Multiplies each row by Q, which turns eigenvectors of T into those of the symmetric matrix.

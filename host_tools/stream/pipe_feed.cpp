@@ -42,9 +42,8 @@ class PipeFeed final : public Feed {
 
   RowsView whitened(const RowsView& rows) {
     if (!whitener_) return rows;
-    raw_ = rows.cast<double>();
     white_.resize(rows.rows(), inputs());
-    whitener_->apply({raw_.data(), raw_.rows(), raw_.cols()}, white_);
+    whitener_->apply(rows, white_);
     return view(white_);
   }
 
@@ -61,7 +60,6 @@ class PipeFeed final : public Feed {
   WhitenessWatch watch_;
   std::vector<std::uint32_t> order_;
   std::optional<Whitener> whitener_;
-  Matrix raw_;
   Rows white_;
 };
 

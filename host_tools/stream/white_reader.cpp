@@ -14,13 +14,17 @@ WhiteReader::WhiteReader(std::unique_ptr<SignalSource> source, const Whitening* 
 RowsView WhiteReader::next(Eigen::Index most) {
   if (!whitener_) return source_->next(most);
   white_.resize(most, inputs_);
-  const Eigen::Index block = (1 << 19) / source_->info().columns + 1;
+  const Eigen::Index block =
+      (1 << (whitener_->takes_floats() ? 21 : 19)) / source_->info().columns + 1;
   Eigen::Index done = 0;
-  while (done < most) {
-    const MatrixView raw = source_->next_exact(std::min(block, most - done));
-    if (raw.rows() == 0) break;
+  const auto add = [&](const auto& raw) {
     whitener_->apply(raw, white_.middleRows(done, raw.rows()));
     done += raw.rows();
+    return raw.rows() > 0;
+  };
+  for (bool more = true; more && done < most;) {
+    const Eigen::Index count = std::min(block, most - done);
+    more = whitener_->takes_floats() ? add(source_->next(count)) : add(source_->next_exact(count));
   }
   return {white_.data(), done, inputs_};
 }

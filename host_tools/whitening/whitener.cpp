@@ -45,11 +45,27 @@ Whitener::Whitener(const Whitening& whitening, int threads)
       threads_(threads),
       mean_(whitening.mean.transpose()),
       exact_(whitening.whitening.transpose()),
-      single_(exact_.cast<float>()) {}
+      single_(exact_.cast<float>()),
+      takes_floats_(
+          whitening.raw() > most_exact_columns &&
+          (whitening.mean.array().abs() <= 16 * whitening.dewhitening.rowwise().norm().array())
+              .all()) {}
+
+void Whitener::apply(const RowsView& raw, Eigen::Ref<Rows> white) const {
+  if (!takes_floats_) return apply_exactly(raw, white);
+  const Eigen::RowVectorXf mean = mean_.cast<float>();
+  project([&](Index i, auto values) { values = raw.row(i) - mean; }, single_, white, threads_);
+}
 
 void Whitener::apply(const MatrixView& raw, Eigen::Ref<Rows> white) const {
+  apply_exactly(raw, white);
+}
+
+template <class View>
+void Whitener::apply_exactly(const View& raw, Eigen::Ref<Rows> white) const {
   const auto centre = [&](Index i, auto values) {
-    values = (raw.row(i) - mean_).cast<typename decltype(values)::Scalar>();
+    values = (raw.row(i).template cast<double>() - mean_)
+                 .template cast<typename decltype(values)::Scalar>();
   };
   if (raw.cols() <= most_exact_columns) {
     project(centre, exact_, white, threads_);

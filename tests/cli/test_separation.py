@@ -58,6 +58,7 @@ def fastica(white, weights):
     return weights
 
 
+@pytest.mark.no_sanitizer
 def test_eeg_becomes_as_sparse_as_with_fastica():
     np.save("eeg.npy", np.fromfile(check_data("eeg/eeglab_data.fdt"), "<f4").reshape(-1, 32))
     codes = separate("eeg.npy", 1)

@@ -171,6 +171,17 @@ def test_a_cut_patch_is_reported_and_the_rest_learned():
     assert (np.load("m.npz")["weights"] == np.load("whole.npz")["weights"]).all()
 
 
+def test_a_signal_stops_a_waiting_pipe(tmp_path):
+    with subprocess.Popen(
+        command("learn", "-", "--dim", 8, "-o", "m.npz"), stdin=subprocess.PIPE
+    ) as learner:
+        learner.stdin.write(white(100_000).tobytes())  # more than a pipe holds
+        learner.stdin.flush()
+        learner.terminate()
+        learner.wait(60)
+    assert (tmp_path / "m.npz").exists()
+
+
 def test_patches_before_a_nan_are_delivered():
     rows = changed(white(100), (6, 1), np.inf)
     done = run("stream", "-", "--dim", 8, "-o", "-", stdin=rows.tobytes(), status=2)

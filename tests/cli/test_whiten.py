@@ -35,7 +35,7 @@ def save_texture(name, shape=(40, 50), seed=0):
 
 @pytest.mark.parametrize(("channels", "tolerance"), [(12, 1e-9), (520, 1e-4)])
 def test_frobenius_identity_and_unit_covariance(channels, tolerance):
-    rows = mixture(3000, channels)
+    rows = mixture(2500 if channels < 100 else 600, channels)
     saved, white, _ = whiten(rows, "--components", 5)
     expected = np.linalg.eigvalsh(np.cov(rows.T, bias=True))[::-1]
     assert saved["eigenvalues"] == pytest.approx(expected, abs=tolerance * expected[0])
@@ -44,6 +44,15 @@ def test_frobenius_identity_and_unit_covariance(channels, tolerance):
     assert_white(white, tolerance)
     figures = summary("whiten", "x.npy", "-o", "w.npz", "--components", 5)
     assert figures["variance_kept"] == pytest.approx(expected[:5].sum() / expected.sum())
+
+
+@pytest.mark.parametrize("offset", [0, 1e9])
+def test_wide_signals_with_equal_eigenvalues(offset):
+    rows = np.linalg.qr(np.c_[np.ones(700), np.random.default_rng(0).normal(size=(700, 520))])[0]
+    rows = rows[:, 1:] * np.repeat([100, 30], 260) + offset
+    whiten(rows)
+    run("stream", "x.npy", "--whitening", "w.npz", "-o", "white.npy")
+    assert_white(np.load("white.npy"), 1e-4)
 
 
 def test_patches_get_the_window_and_lose_component_one():

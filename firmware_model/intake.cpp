@@ -13,7 +13,8 @@ Intake::Intake(Port& port, Learner& learner, const Setup& setup, std::span<Patch
 
 void Intake::arrive() {
   int saturated = 0;
-  work([&] { saturated = learner_.admit(vacancy(), Use::learning); });
+  prepare([&] { saturated = learner_.admit(vacancy(), Use::learning); });
+  std::uint64_t ticks = std::exchange(preparation_, 0);
   ++report_.offered;
   const bool sensor = setup_.period != 0;
   if (sensor) pass(setup_.period);
@@ -26,10 +27,17 @@ void Intake::arrive() {
       ++report_.dropped;
       if (setup_.overflow == Overflow::drop_newest) return;
       device_.release(1);  // the oldest that waited now counts as in hand, and is never learned
+      ticks = 0;
     }
     device_.offer(vacancy(), saturated);
   }
+  report_.work_ticks += ticks;
+  owe(ticks, 0);
   next_ = next_ == report_.fifo ? 0 : next_ + 1;
+}
+
+void Intake::owe(std::uint64_t ticks, std::uint64_t multiply_accumulates) {
+  owed_ += setup_.clock == Clock::stopwatch ? ticks : multiply_accumulates;
 }
 
 void Intake::drain() { pass(UINT64_MAX); }
@@ -40,7 +48,10 @@ void Intake::pass(std::uint64_t time) {
     time -= std::exchange(busy_, 0);
     device_.release(std::exchange(in_hand_, 0));
     if (device_.empty()) return;
-    work([&] { in_hand_ = device_.learn_oldest(batch); });
+    const std::uint64_t before = learner_.counters().multiply_accumulates;
+    const std::uint64_t ticks = timed([&] { in_hand_ = device_.learn_oldest(batch); });
+    report_.work_ticks += ticks;
+    owe(ticks, learner_.counters().multiply_accumulates - before);
     report_.longest_stall = std::max(report_.longest_stall, owed_);
     busy_ = std::exchange(owed_, 0) << period_fraction;
   }

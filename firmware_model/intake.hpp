@@ -23,25 +23,18 @@ class Intake {
 
   /// Where the next patch goes, in SampleFormat.
   std::int16_t* vacancy() const { return samples_ + next_ * learner_.settings().inputs; }
+  /// Does some of that patch's work. It costs time only if the FIFO keeps one patch more.
+  template <class Task>
+  void prepare(Task task) {
+    preparation_ += timed(task);
+  }
   /// That patch has come.
   void arrive();
 
-  /// Does `task` on the learner's time, and counts it as the core's work.
+  /// Does `task`, which is not the core's work, on the learner's time.
   template <class Task>
-  void work(Task task) {
-    report_.work_ticks += charge(task);
-  }
-
-  /// Does `task` on the learner's time, and returns the stopwatch's ticks.
-  template <class Task>
-  std::uint64_t charge(Task task) {
-    const std::uint64_t products = learner_.counters().multiply_accumulates;
-    port_.start_stopwatch();
-    task();
-    const std::uint64_t ticks = port_.stop_stopwatch();
-    owed_ += setup_.clock == Clock::stopwatch ? ticks
-                                              : learner_.counters().multiply_accumulates - products;
-    return ticks;
+  void interrupt(Task task) {
+    owe(timed(task), 0);
   }
 
   /// Learns from all that waits, while the sensor pauses.
@@ -51,6 +44,14 @@ class Intake {
   Report report() const;
 
  private:
+  template <class Task>
+  std::uint64_t timed(Task task) {
+    port_.start_stopwatch();
+    task();
+    return port_.stop_stopwatch();
+  }
+
+  void owe(std::uint64_t ticks, std::uint64_t multiply_accumulates);
   /// Lets the learner work for `time`.
   void pass(std::uint64_t time);
 
@@ -63,6 +64,7 @@ class Intake {
   std::size_t in_hand_ = 0;  ///< patches that are learned, and still hold their places
   std::uint64_t busy_ = 0;   ///< the time until those are released, in the units of the period
   std::uint64_t owed_ = 0;   ///< ticks that the next batch must also bear
+  std::uint64_t preparation_ = 0;
   Report report_{};
 };
 

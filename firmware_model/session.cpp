@@ -161,7 +161,7 @@ bool Session::take_patch() {
   const bool whole = raw_ != nullptr ? link_.in().row(raw_, whitener_.raw_inputs)
                                      : link_.in().row(samples, learner_->settings().inputs);
   if (!whole) return false;
-  if (raw_ != nullptr) intake_->work([&] { whiten(whitener_, raw_, samples); });
+  if (raw_ != nullptr) intake_->prepare([&] { whiten(whitener_, raw_, samples); });
   intake_->arrive();
   return true;
 }
@@ -169,7 +169,7 @@ bool Session::take_patch() {
 bool Session::store() {
   Flash* flash = port_.flash();
   bool kept = false;
-  if (flash != nullptr) intake_->charge([&] { kept = store_checkpoint(*flash, *learner_); });
+  if (flash != nullptr) intake_->interrupt([&] { kept = store_checkpoint(*flash, *learner_); });
   if (!kept) return refuse(Cause::flash_failed);
   updates_when_stored_ = learner_->counters().updates;
   ++stored_;

@@ -101,8 +101,11 @@ class BoardTrainer final : public Trainer {
     figures["kernel"] = text_of(report_.kernel);
     const std::uint64_t learned = report_.offered - report_.dropped;
     if (link_.greeting().clock_hz != 0 && learned > 0) {
-      figures[settings_.emulated ? "instructions_per_patch" : "cycles_per_patch"] =
-          std::llround(report_.work_ticks / ticks_per_cycle() / learned);
+      const std::string unit = settings_.emulated ? "instructions" : "cycles";
+      const auto cost = std::llround(report_.work_ticks / ticks_per_cycle() / learned);
+      figures[unit + "_per_patch"] = cost;
+      note(fmt::format("{} took {} {} per patch, and {} frames were sent again", link_.name(), cost,
+                       unit, link_.retransmissions()));
     }
     figures["fifo_capacity"] = report_.fifo;
     figures["fifo_high_water"] = report_.high_water;
@@ -110,7 +113,12 @@ class BoardTrainer final : public Trainer {
     figures["dropped_patches"] = report_.dropped;
     if (settings_.sensor_rate > 0) {
       figures["sensor_rate"] = settings_.sensor_rate;
-      figures["longest_stall_seconds"] = report_.longest_stall / ticks_per_second();
+      const double stall = report_.longest_stall / ticks_per_second();
+      figures["longest_stall_seconds"] = stall;
+      note(fmt::format(
+          "{} of the sensor's {} patches were dropped; the longest stall was {:.3f} ms, and the "
+          "FIFO held up to {} of {}",
+          report_.dropped, report_.offered, 1000 * stall, report_.high_water, report_.fifo));
     }
     figures["learner_bytes"] = report_.learner_bytes;
     figures["buffer_bytes"] = report_.buffer_bytes;
@@ -118,10 +126,6 @@ class BoardTrainer final : public Trainer {
     figures["flash_checkpoints"] = report_.stored;
     figures["frames"] = link_.frames();
     figures["retransmissions"] = link_.retransmissions();
-    if (report_.dropped > 0) {
-      note(fmt::format("the FIFO overflowed: {} of {} patches were dropped", report_.dropped,
-                       report_.offered));
-    }
   }
 
  private:

@@ -86,7 +86,7 @@ class BoardTrainer final : public Trainer {
   }
 
   /// Leaves the FIFO alone, so that the figures do not depend on when it is called.
-  Model recent_model() {
+  Model recent_model() override {
     link_.write(Request::fetch);
     report_ = link_.read<firmware::Report>();
     std::string checkpoint(link_.read<std::uint32_t>(), '\0');

@@ -9,6 +9,7 @@
 #include "host_tools/cli/manual.hpp"
 #include "host_tools/support/console.hpp"
 #include "host_tools/support/error.hpp"
+#include "qcortex/engine.hpp"
 
 namespace qcortex::host {
 namespace {
@@ -20,11 +21,18 @@ int print(const std::string& text) {
   return 0;
 }
 
+std::string version() {
+  std::string text = "qcortex " QCORTEX_VERSION "\nkernels:";
+  for (int kernel = 0; kernel < kernel_count(); ++kernel)
+    text.append(" ").append(kernel_name(kernel));
+  return text + "\n";
+}
+
 int dispatch(const std::vector<Command>& commands, const std::vector<std::string>& words) {
   if (words.empty()) fail("no command given\n{}", program_help(commands));
   const std::string& name = words.front();
   if (is_help(name)) return print(program_help(commands));
-  if (name == "--version") return print("qcortex " QCORTEX_VERSION "\n");
+  if (name == "--version") return print(version());
   if (name == "--manual") return print(manual_page(commands));
   if (name == "--completion") return print(bash_completion(commands));
 

@@ -61,10 +61,12 @@ int learn(const Arguments& arguments) {
   const std::string output = arguments.text("output");
   check_output(output, arguments.inputs());
   const Plan plan = read_plan(arguments);
-  check_output(output, plan.feed->files());
+  const std::string resumed = arguments.has("resume") ? arguments.text("resume") : "";
+  std::vector<std::string> sources = plan.feed->files();
+  std::erase(sources, resumed);  // it may have lent its whitening, which the output holds again
+  check_output(output, sources);
   std::optional<Recording> recording = start_recording(arguments, plan);
-  ModelSaver saver(output, arguments.has("resume") ? arguments.text("resume") : "",
-                   arguments.number("checkpoint-every", 0, 1e9));
+  ModelSaver saver(output, resumed, arguments.number("checkpoint-every", 0, 1e9));
   SamplingTrainer trainer(chosen_trainer(arguments, plan.start), plan.feed->inputs());
 
   const Model model = run_plan(plan, trainer, saver, recording ? &*recording : nullptr);

@@ -18,10 +18,7 @@ constexpr std::int64_t most_patches = std::int64_t{1} << 53;
 
 /// Weights mean nothing under another whitening.
 bool whitenings_clash(const Feed& feed, const Model& saved) {
-  if (!feed.whitening() || !saved.whitening) return false;
-  const Matrix& now = feed.whitening()->whitening;
-  const Matrix& then = saved.whitening->whitening;
-  return now.rows() != then.rows() || now.cols() != then.cols() || !now.isApprox(then, 1e-4);
+  return feed.whitening() && saved.whitening && !feed.whitening()->agrees_with(*saved.whitening);
 }
 
 Plan resumed(const Arguments& arguments, FeedSettings settings) {
@@ -87,13 +84,12 @@ Options plan_options() {
   return {
       {"patches", "N",
        "stop once N patches are learned, counting those before a --resume; a file repeats as "
-       "needed "
-       "(default: until the floor has fallen and a file has been seen whole; with --in-order, a "
+       "needed (default: until the floor has fallen and a file has been seen whole; with "
+       "--in-order, a "
        "file once; a pipe to its end)"},
       {"batch", "",
        "the paper's protocol: RPROP under the penalty, with no floor, on one batch for every "
-       "update "
-       "(40000 patches, a whole file, or --window)"},
+       "update (40000 patches, a whole file, or --window)"},
       {"iterations", "N",
        "stop once N updates are made (default with --batch: 50; 500 for squares)"},
       {"weights", "FILE", "start from the weights in a model or a .npy file, not from random ones"},
@@ -114,14 +110,17 @@ Plan read_plan(const Arguments& arguments) {
   const std::uint64_t learned = plan.start.counters.patches;
   Bookmark& bookmark = plan.start.bookmark;
 
+  const std::uint64_t usual = default_patches(feed, rule, settings.in_order);
+
   feed.ask_for_distinct(distinct_patches_needed(rule));
   if (feed.is_pipe()) {
     bookmark = {"", learned, Bookmark::endless};
   } else if (bookmark.stream == feed.identity()) {
     feed.skip(learned - bookmark.start);
+    if (learned >= bookmark.goal) bookmark.goal = std::max(learned, bookmark.start + usual);
   } else {
     if (learned > 0) note("this is not the model's last input, so it is read from its start");
-    bookmark = {feed.identity(), learned, learned + default_patches(feed, rule, settings.in_order)};
+    bookmark = {feed.identity(), learned, learned + usual};
   }
   if (arguments.has("patches")) bookmark.goal = asked;
   if (arguments.has("iterations")) {

@@ -19,12 +19,13 @@ Recording::Recording(const Model& start, std::uint64_t interval)
 
 void Recording::add(const Model& model) {
   if (!patches_.empty() && patches_.back() == model.counters.patches) return;
-  if (patches_.size() >= least_snapshots && weights_.size() >= most_values) thin();
   patches_.push_back(model.counters.patches);
   updates_.push_back(model.counters.updates);
   const std::size_t size = neurons_ * inputs_;
   weights_.insert(weights_.end(), model.weights.data(), model.weights.data() + size);
   steps_.insert(steps_.end(), model.steps.data(), model.steps.data() + size);
+  const bool keeps_newest = patches_.size() % 2 == 1;
+  if (keeps_newest && patches_.size() > least_snapshots && weights_.size() > most_values) thin();
 }
 
 void Recording::thin() {

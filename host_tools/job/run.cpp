@@ -39,8 +39,7 @@ class Stride {
 }  // namespace
 
 Model run_plan(const Plan& plan, Trainer& trainer, ModelSaver& saver, Recording* recording) {
-  const auto snapshot = [&] {
-    Model model = trainer.model();
+  const auto labelled = [&](Model model) {
     model.whitening = plan.start.whitening;
     model.bookmark = plan.start.bookmark;
     return model;
@@ -61,14 +60,16 @@ Model run_plan(const Plan& plan, Trainer& trainer, ModelSaver& saver, Recording*
       learned += presented;
       progress.show(learned);
       if (recording != nullptr && learned == due) recording->add(trainer.model());
-      if (saver.checkpoint_due()) saver.checkpoint(snapshot());
+      if (saver.checkpoint_due()) saver.checkpoint(labelled(trainer.recent_model()));
     }
   } catch (const Error& error) {
     if (!saver.has_checkpoint()) throw;
+    // Only the input is at fault, so the learner is whole, and nothing need be lost.
+    if (presenter.feed_failed()) saver.checkpoint(labelled(trainer.model()));
     fail("{}; {}", error.what(), saver.whereabouts());
   }
   if (has_work && learned == 0) fail("no patch arrived, so nothing was learned or saved");
-  return snapshot();
+  return labelled(trainer.model());
 }
 
 }  // namespace qcortex::host

@@ -27,6 +27,7 @@ class SamplingTrainer final : public Trainer {
   }
 
   Model model() override { return inner_->model(); }
+  Model recent_model() override { return inner_->recent_model(); }
   void report(nlohmann::ordered_json& figures) override { inner_->report(figures); }
 
   RowsView sample() const { return {sample_.data(), std::min(taken_, capacity), sample_.cols()}; }

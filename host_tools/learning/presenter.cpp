@@ -14,7 +14,9 @@ std::uint64_t Presenter::present(std::uint64_t patches) {
 
 std::uint64_t Presenter::present_some(std::uint64_t most) {
   if (waiting_.empty()) {
+    reading_ = true;
     const Lap lap = feed_.next();
+    reading_ = false;
     if (lap.order.empty()) return 0;
     if (lap.fresh) trainer_.load(lap.rows);
     waiting_ = lap.order;

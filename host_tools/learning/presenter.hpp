@@ -18,10 +18,14 @@ class Presenter {
   /// The same, but it stops at the end of a lap, so a slow pipe holds it up only once.
   std::uint64_t present_some(std::uint64_t most);
 
+  /// Whether the last exception came from the feed, and so left the trainer whole.
+  bool feed_failed() const { return reading_; }
+
  private:
   Feed& feed_;
   Trainer& trainer_;
   std::span<const std::uint32_t> waiting_;
+  bool reading_ = false;
 };
 
 }  // namespace qcortex::host

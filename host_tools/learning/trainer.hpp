@@ -23,6 +23,8 @@ class Trainer {
 
   /// The present state, without a whitening.
   virtual Model model() = 0;
+  /// For a checkpoint on the way: a device may leave out the patches that wait in its FIFO.
+  virtual Model recent_model() { return model(); }
   /// Adds what only this kind of trainer knows to a command's summary.
   virtual void report(nlohmann::ordered_json& /*figures*/) {}
 };

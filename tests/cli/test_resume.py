@@ -1,0 +1,149 @@
+"""Long runs: checkpoints, signals, and going on exactly."""
+
+import random
+import resource
+import signal
+import subprocess
+import time
+
+import numpy as np
+import pytest
+from harness import PHOTOGRAPHS, command, laplace_mixture, refusal, run
+
+
+@pytest.fixture
+def white(tmp_path):
+    np.save(tmp_path / "white.npy", laplace_mixture(24, 7000)[0])
+    return tmp_path / "white.npy"
+
+
+def state(path):
+    return np.load(path)["state"].tobytes()
+
+
+def patches(path):
+    return int(np.load(path)["patches"]) if path.exists() else 0
+
+
+def wait_for_checkpoint(path, after):
+    deadline = time.monotonic() + 120
+    while patches(path) <= after:
+        assert time.monotonic() < deadline
+        time.sleep(0.002)
+
+
+@pytest.mark.parametrize("stop", [10_000, 10_777])
+@pytest.mark.parametrize(
+    "design",
+    [
+        [],
+        ["--precision", "q8", "--seed", 5],
+        ["--precision", "float"],
+        ["--precision", "float", "--objective", "squares"],
+        ["--bits", "weights=9", "--rounding", "stochastic"],
+    ],
+)
+def test_resuming_equals_an_unbroken_run(tmp_path, white, design, stop):
+    whole, part = tmp_path / "whole.npz", tmp_path / "part.npz"
+    run("learn", white, *design, "--patches", 20_000, "-o", whole)
+    run("learn", white, *design, "--patches", stop, "-o", part)
+    run("learn", white, "--resume", part, "--patches", 20_000, "-o", part)
+    assert part.read_bytes() == whole.read_bytes()
+
+
+def test_resuming_without_a_count_finishes_the_learning(tmp_path, white):
+    whole, part = tmp_path / "whole.npz", tmp_path / "part.npz"
+    run("learn", white, "-o", whole)
+    run("learn", white, "--patches", 3000, "-o", part)
+    run("learn", white, "--resume", part, "-o", part)
+    assert state(part) == state(whole)
+
+
+@pytest.mark.no_sanitizer
+def test_photographs_resume_exactly_and_new_ones_keep_the_whitening(tmp_path):
+    whole, part = tmp_path / "whole.npz", tmp_path / "part.npz"
+    run("learn", PHOTOGRAPHS, "--patches", 60_000, "-o", whole)
+    run("learn", PHOTOGRAPHS, "--patches", 45_500, "-o", part)
+    run("learn", PHOTOGRAPHS, "--resume", part, "--patches", 60_000, "-o", part)
+    assert state(part) == state(whole)
+    run("learn", PHOTOGRAPHS / "grass.png", "--resume", part, "--patches", 61_000, "-o", part)
+    assert (np.load(part)["pca_whitening"] == np.load(whole)["pca_whitening"]).all()
+
+
+@pytest.mark.no_sanitizer
+def test_twenty_kills_change_nothing(tmp_path, white):
+    model, whole = tmp_path / "model.npz", tmp_path / "whole.npz"
+    moments = random.Random(1)
+    for _ in range(20):
+        resume = ["--resume", model] if model.exists() else []
+        words = [white, *resume, "--patches", 10**12, "--checkpoint-every", 0, "-o", model]
+        before = patches(model)
+        with subprocess.Popen(command("learn", *words)) as learner:
+            wait_for_checkpoint(model, before)
+            time.sleep(moments.uniform(0, 0.02))
+            learner.kill()
+    total = patches(model) + 4321
+    run("learn", white, "--resume", model, "--patches", total, "-o", model)
+    run("learn", white, "--patches", total, "-o", whole)
+    assert state(model) == state(whole)
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_saves_and_stops_a_waiting_pipe(tmp_path, white, number):
+    model, whole = tmp_path / "model.npz", tmp_path / "whole.npz"
+    rows = np.load(white)
+    words = command("learn", "-", "--dim", 24, "--checkpoint-every", 0, "-o", model)
+    with subprocess.Popen(words, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as learner:
+        learner.stdin.write(rows[:4500].tobytes())
+        learner.stdin.flush()
+        wait_for_checkpoint(model, 0)
+        learner.send_signal(number)
+        assert learner.wait(120) == 0
+        assert b"interrupted" in learner.stderr.read()
+    rest = rows[patches(model) :].tobytes()
+    run("learn", "-", "--dim", 24, "--resume", model, "-o", model, stdin=rest)
+    run("learn", white, "--in-order", "-o", whole)
+    assert state(model) == state(whole)
+
+
+def test_a_failed_run_keeps_its_checkpoint_and_the_file_before_it(tmp_path, white):
+    model = tmp_path / "model.npz"
+    model.write_bytes(b"earlier")
+    rows = np.load(white)
+    rows[-1, 0] = np.inf
+    words = ["learn", "-", "--dim", 24, "--checkpoint-every", 0, "-o", model]
+    assert "model.npz.earlier" in refusal(*words, stdin=rows.tobytes())
+    assert (tmp_path / "model.npz.earlier").read_bytes() == b"earlier"
+    assert patches(model) == len(rows) - 1
+
+
+def test_a_full_disk_leaves_the_last_good_model(tmp_path, white):
+    model = tmp_path / "model.npz"
+    run("learn", white, "--patches", 1000, "-o", model)
+    good = model.read_bytes()
+    message = refusal(
+        *["learn", white, "--resume", model, "--patches", 2000, "-o", model],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096)),
+    )
+    assert "model.npz" in message
+    assert model.read_bytes() == good
+    assert {path.name for path in tmp_path.iterdir()} == {"model.npz", "white.npy"}
+
+
+def test_damaged_or_contradicted_models_are_refused(tmp_path, white):
+    model, bad = tmp_path / "model.npz", tmp_path / "bad.npz"
+    run("learn", white, "--patches", 1000, "-o", model)
+    words = ["learn", white, "-o", tmp_path / "next.npz", "--resume"]
+    assert "'window' differs" in refusal(*words, model, "--window", 50)
+    bad.write_bytes(model.read_bytes()[:3000])
+    assert "bad.npz" in refusal(*words, bad)
+    keys = dict(np.load(model))
+    flipped = keys["state"].copy()
+    flipped[500] ^= 1
+    for change, cause in [
+        ({"state": flipped}, "damaged"),
+        ({"weights": -keys["weights"]}, "--weights"),
+        ({"format_version": 99}, "newer"),
+    ]:
+        np.savez(bad, **(keys | change))
+        assert cause in refusal(*words, bad)

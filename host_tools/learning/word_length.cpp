@@ -25,7 +25,8 @@ Need need(Format Formats::*signal, int bits, const Settings& s, const Formats& c
   if (signal == &Formats::response) return {activity, ObjectiveDefinition::response_fraction};
   if (signal == &Formats::drive) return {drive, 14};
   if (signal == &Formats::trace) {
-    return {s.window * (bounded ? 0.25 : 64), chosen.input.fraction + chosen.drive.fraction};
+    const double per_patch = bits < 12 ? 0.25 : bits < 16 ? 0.5 : 1;
+    return {s.window * (bounded ? per_patch : 64), chosen.input.fraction + chosen.drive.fraction};
   }
   if (signal == &Formats::weight) return {bits < 16 ? 1.0 : 2.0, WeightFormat::fraction};
   return {real(s.ceiling), WeightFormat::fraction};

@@ -11,20 +11,24 @@ target_include_directories(qcortex_core
 set(core_options -fno-exceptions -fno-rtti -ffunction-sections -fdata-sections)
 target_compile_options(qcortex_core PRIVATE ${core_options})
 
+macro(qcortex_rule target name)
+  add_library(${target} OBJECT rule.cpp)
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE "${UNIX}")
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/include
+                             ${CMAKE_CURRENT_SOURCE_DIR} kernels/${name} kernels)
+  target_compile_definitions(${target} PRIVATE QCORTEX_KERNEL=${name})
+  target_compile_options(${target} PRIVATE ${core_options} ${ARGN})
+  # Slowest first in the archive, so that the linker prefers its copy of any shared inline function.
+  list(PREPEND kernel_objects $<TARGET_OBJECTS:${target}>)
+endmacro()
+
 # Compiles the rule with kernels/NAME/kernel.hpp and the given options. Name the fastest first.
 macro(qcortex_kernel name)
-  add_library(qcortex_rule_${name} OBJECT rule.cpp)
-  set_target_properties(qcortex_rule_${name} PROPERTIES POSITION_INDEPENDENT_CODE "${UNIX}")
-  target_include_directories(qcortex_rule_${name} PRIVATE ${PROJECT_SOURCE_DIR}/include
-                             ${CMAKE_CURRENT_SOURCE_DIR} kernels/${name} kernels)
-  target_compile_definitions(qcortex_rule_${name} PRIVATE QCORTEX_KERNEL=${name})
-  target_compile_options(qcortex_rule_${name} PRIVATE ${core_options} ${ARGN})
+  qcortex_rule(qcortex_rule_${name} ${name} ${ARGN})
   # The whitener takes the lanes of the last kernel, which every processor of this build runs.
   set_source_files_properties(whitener.cpp PROPERTIES COMPILE_DEFINITIONS QCORTEX_KERNEL=${name}
     INCLUDE_DIRECTORIES "${CMAKE_CURRENT_SOURCE_DIR}/kernels/${name};${CMAKE_CURRENT_SOURCE_DIR}/kernels")
   string(APPEND kernel_list " X(${name})")
-  # Slowest first in the archive, so that the linker prefers its copy of any shared inline function.
-  list(PREPEND kernel_objects $<TARGET_OBJECTS:qcortex_rule_${name}>)
 endmacro()
 
 if(CMAKE_SYSTEM_NAME STREQUAL "Generic")

@@ -50,8 +50,13 @@ Engine engine() {
   return entries;
 }
 
-template Engine engine<Q16>();
+// A build may give q8 options of its own, by compiling this file twice.
+#ifndef QCORTEX_WITHOUT_Q8
 template Engine engine<Q8>();
+#endif
+#ifndef QCORTEX_ONLY_Q8
+template Engine engine<Q16>();
 template Engine engine<General>();
+#endif
 
 }  // namespace qcortex::QCORTEX_KERNEL

@@ -19,7 +19,13 @@ class Archive {
   template <class... Fields>
   bool fields(Fields&... field) {
     static_assert((std::has_unique_object_representations_v<Fields> && ...), "padding");
-    return (transfer(&field, sizeof field) && ...);
+    // A loop takes less flash than a call for each field.
+    void* const places[] = {&field...};
+    static constexpr std::uint8_t sizes[] = {sizeof field...};
+    for (std::size_t i = 0; i < sizeof...(field); ++i) {
+      if (!transfer(places[i], sizes[i])) return false;
+    }
+    return true;
   }
 
   template <class Value>

@@ -193,7 +193,7 @@ class Neuron {
     const std::int32_t ceiling = raw_step(rule_.settings.ceiling, rule_.settings.formats.step);
     const auto sound = [=](StepAndSign s) { return step_of(s) <= ceiling && last_sign_of(s) <= 1; };
     return weights_.transfer(archive, inputs) && archive.row(steps_, inputs) &&
-           std::all_of(steps_, steps_ + inputs, sound) &&
+           std::ranges::all_of(steps_, steps_ + inputs, sound) &&
            trace_.transfer(archive, inputs, largest(rule_.settings.formats.trace)) &&
            polarity_.transfer(archive);
   }

@@ -94,9 +94,8 @@ class Trace {
 
   bool transfer(Archive& archive, int count, std::int32_t limit) {
     bound_ = limit;
-    return archive.row(values_, count) && std::all_of(values_, values_ + count, [=](auto value) {
-             return value == saturate(value, limit);
-           });
+    const auto wild = [=](std::int32_t value) { return value != saturate(value, limit); };
+    return archive.row(values_, count) && std::ranges::none_of(values_, values_ + count, wild);
   }
 
  private:

@@ -38,6 +38,7 @@ template <bool Ragged, class Body>
   }
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
 #define QCORTEX_READ(Value, load, kind)                                          \
   template <bool Partial>                                                        \
   [[gnu::always_inline]] inline Four read(const Value* row, Index<Partial> at) { \
@@ -62,6 +63,7 @@ QCORTEX_WRITE(std::uint16_t, vstrhq, u32, uint32x4_t)
 QCORTEX_WRITE(std::int32_t, vstrwq, s32, Four)
 #undef QCORTEX_READ
 #undef QCORTEX_WRITE
+// NOLINTEND(bugprone-macro-parentheses)
 
 [[gnu::noinline]] inline Four draw_four(Random noise, int index) {
   std::uint32_t draws[4];
@@ -78,8 +80,18 @@ using qcortex::magnitude, qcortex::rescale, qcortex::round_shift, qcortex::satur
 
 [[gnu::always_inline]] inline Four magnitude(Four values) { return vabsq_s32(values); }
 
+[[gnu::always_inline]] inline Four at_least(Four values, Four least) {
+  return vmaxq_s32(values, least);
+}
+[[gnu::always_inline]] inline Four at_least(Four values, std::int32_t least) {
+  return at_least(values, vdupq_n_s32(least));
+}
+[[gnu::always_inline]] inline Four at_most(Four values, std::int32_t most) {
+  return vminq_s32(values, vdupq_n_s32(most));
+}
+
 [[gnu::always_inline]] inline Four saturate(Four values, std::int32_t limit) {
-  return vmaxq_s32(vminq_s32(values, vdupq_n_s32(limit)), vdupq_n_s32(-limit));
+  return at_least(at_most(values, limit), -limit);
 }
 
 [[gnu::always_inline]] inline Four sign(Four values) { return saturate(values, 1); }
@@ -94,10 +106,14 @@ template <bool Partial>
 [[gnu::always_inline]] inline Four clip(Index<Partial> /*at*/, Four values, std::int32_t limit,
                                         int& clipped) {
   const Four held = saturate(values, limit);
+#ifdef __clang__
+  clipped = vaddvaq_p_s32(clipped, vdupq_n_s32(1), vcmpneq_s32(held, values));
+#else  // GCC would pass the predicate through a core register
   asm("vpt.i32 ne, %q1, %q2\n vaddvat.s32 %0, %q3"
       : "+Te"(clipped)
       : "w"(held), "w"(values), "w"(vdupq_n_s32(1))
       : "p0");
+#endif
   return held;
 }
 

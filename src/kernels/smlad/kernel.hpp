@@ -134,11 +134,37 @@ class Broadcast {
 };
 
 template <class Response, class Operand>
-[[gnu::flatten]] int activate(Response format, int fraction, Random noise, const std::int32_t* sums,
-                              int count, const DriveTable<Operand>& table, Operand* drives) {
-  return quantise(
-      format, fraction, noise, ragged(count), [=](int p) { return sums[p]; },
-      [=, centre = table.centre](int p, std::int32_t response) { drives[p] = centre[response]; });
+int activate(Response format, int fraction, Random noise, const std::int32_t* sums, int count,
+             const DriveTable<Operand>& table, Operand* drives) {
+  const int shift = fraction - format.fraction;
+  if (format.rounding == Rounding::nearest && shift >= 2) {
+    const std::int32_t limit = largest(format);
+    const std::int32_t* next = sums;
+    const std::int32_t* end = sums + count;
+    Operand* to = drives;
+    // SMMLAR rounds, shifts and adds `limit` at once. A saturated response leaves the loop early.
+    // clang-format off
+    asm volatile(
+        "1: ldm %[next], {r0-r3}\n"
+        ".irp sum, r0, r1, r2, r3\n"
+        "smmlar \\sum, \\sum, %[scale], %[limit]\n"
+        "cmp \\sum, %[limit], lsl #1\n"
+        "bhi 2f\n"
+        ".if %c[size] == 1\n ldrb \\sum, [%[lowest], \\sum]\n strb \\sum, [%[to]], #1\n"
+        ".else\n ldrh \\sum, [%[lowest], \\sum, lsl #1]\n strh \\sum, [%[to]], #2\n .endif\n"
+        ".endr\n"
+        "adds %[next], #16\n"
+        "cmp %[next], %[end]\n"
+        "blo 1b\n"
+        "2:\n"
+        : [next] "+&r"(next), [to] "+&r"(to)
+        : [end] "r"(end), [scale] "r"(1 << (32 - shift)), [limit] "r"(limit),
+          [lowest] "r"(table.centre - limit), [size] "i"(sizeof(Operand))
+        : "r0", "r1", "r2", "r3", "cc", "memory");
+    // clang-format on
+    if (next >= end) return 0;
+  }
+  return look_up(format, fraction, noise, sums, count, table, drives);
 }
 
 }  // namespace qcortex::QCORTEX_KERNEL

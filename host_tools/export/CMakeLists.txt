@@ -1,0 +1,1 @@
+qcortex_host_library(qcortex_learning qcortex_whitening)

@@ -14,6 +14,7 @@
 namespace qcortex::host {
 namespace {
 
+constexpr std::uint64_t patches_per_input = 4000;
 constexpr std::int64_t most_patches = std::int64_t{1} << 53;
 
 /// Weights mean nothing under another whitening.
@@ -71,9 +72,10 @@ Plan fresh(const Arguments& arguments, const FeedSettings& settings) {
 
 /// How many patches a stream gives when the user does not say.
 std::uint64_t default_patches(const Feed& feed, const Settings& settings, bool in_order) {
-  const std::uint64_t length = feed.length().value_or(0);
+  // Images have no length, and their fields gain from a stretch at the last floor.
+  const std::uint64_t length = feed.length().value_or(patches_per_input * feed.inputs());
   if (is_batch(feed.identity())) return length * iterations_for(settings.objective);
-  if (in_order && length > 0) return length;
+  if (in_order && feed.length()) return length;
   const std::uint64_t whole_windows = (length + settings.window - 1) / settings.window;
   return std::max(patches_to_finish(settings), whole_windows * settings.window);
 }

@@ -47,7 +47,7 @@ nlohmann::ordered_json describe(const Design& design) {
 }
 
 std::uint32_t distinct_patches_needed(const Settings& settings) {
-  const std::uint32_t per_input = definition(settings.objective).bounded ? 400 : 3000;
+  const std::uint32_t per_input = definition(settings.objective).bounded ? 800 : 3000;
   return per_input * std::max(settings.inputs, settings.neurons);
 }
 

@@ -84,8 +84,8 @@ void use_numpy_axes(StoredArray& array) {
     array.strides.insert(array.strides.end() - 1, 0);
   }
   if (array.shape.size() == 4) {
-    std::ranges::rotate(array.shape, array.shape.end() - 1);
-    std::ranges::rotate(array.strides, array.strides.end() - 1);
+    std::rotate(array.shape.begin(), array.shape.end() - 1, array.shape.end());
+    std::rotate(array.strides.begin(), array.strides.end() - 1, array.strides.end());
   } else if (array.shape.size() == 2 && array.shape[0] == 1) {
     array.shape = {array.shape[1]};
     array.strides = {1};

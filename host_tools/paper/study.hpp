@@ -11,9 +11,9 @@
 namespace qcortex::host::paper {
 
 /// In the paper's order.
-inline constexpr std::array<Objective, objective_count> objectives{
-    Objective::skewness, Objective::kurtosis, Objective::abs,
-    Objective::exp,      Objective::cauchy,   Objective::squares};
+inline constexpr std::array objectives{Objective::skewness, Objective::kurtosis,
+                                       Objective::abs,      Objective::exp,
+                                       Objective::cauchy,   Objective::squares};
 
 /// The objective on which optimisers and strengths of the penalty are compared.
 inline constexpr Objective probe_objective = Objective::cauchy;

@@ -1,6 +1,8 @@
 #include "host_tools/reference/objectives.hpp"
 
+#include <algorithm>
 #include <array>
+#include <stdexcept>
 
 #include "host_tools/linalg/product.hpp"
 
@@ -11,27 +13,31 @@ using Values = Eigen::Array<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMa
 using Responses = Eigen::ArrayWrapper<const Matrix>;
 
 struct Pointwise {
+  Objective objective;
   Values (*value)(const Responses& a);
   Values (*drive)(const Responses& a);
   double gain;  ///< the derivative of the value is gain x drive
   int moment;   ///< the power of the standard deviation that divides the value
 };
 
-constexpr std::array<Pointwise, 5> pointwise{{
-    {[](const Responses& a) -> Values { return -a.square().log1p(); },
-     [](const Responses& a) -> Values { return -2 * a / (1 + a.square()); }, 1, 0},
-    {[](const Responses& a) -> Values { return -a.abs(); },
-     [](const Responses& a) -> Values { return -a.sign(); }, 1, 0},
-    {[](const Responses& a) -> Values { return (-a.square()).exp(); },
-     [](const Responses& a) -> Values { return -2 * a * (-a.square()).exp(); }, 1, 0},
-    {[](const Responses& a) -> Values { return 0.1 * a.cube(); },
-     [](const Responses& a) -> Values { return a.square(); }, 0.3, 3},
-    {[](const Responses& a) -> Values { return 0.1 * a.square().square(); },
-     [](const Responses& a) -> Values { return a.cube(); }, 0.4, 4},
-}};
+constexpr std::array pointwise{
+    Pointwise{Objective::cauchy, [](const Responses& a) -> Values { return -a.square().log1p(); },
+              [](const Responses& a) -> Values { return -2 * a / (1 + a.square()); }, 1, 0},
+    Pointwise{Objective::abs, [](const Responses& a) -> Values { return -a.abs(); },
+              [](const Responses& a) -> Values { return -a.sign(); }, 1, 0},
+    Pointwise{Objective::exp, [](const Responses& a) -> Values { return (-a.square()).exp(); },
+              [](const Responses& a) -> Values { return -2 * a * (-a.square()).exp(); }, 1, 0},
+    Pointwise{Objective::skewness, [](const Responses& a) -> Values { return 0.1 * a.cube(); },
+              [](const Responses& a) -> Values { return a.square(); }, 0.3, 3},
+    Pointwise{Objective::kurtosis,
+              [](const Responses& a) -> Values { return 0.1 * a.square().square(); },
+              [](const Responses& a) -> Values { return a.cube(); }, 0.4, 4},
+};
 
 const Pointwise& pointwise_for(Objective objective) {
-  return pointwise.at(static_cast<std::size_t>(objective));
+  const auto* found = std::ranges::find(pointwise, objective, &Pointwise::objective);
+  if (found == pointwise.end()) throw std::logic_error("the reference lacks this objective");
+  return *found;
 }
 
 Matrix off_diagonal(Matrix square) {

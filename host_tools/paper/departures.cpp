@@ -39,9 +39,9 @@ Table departure_table(const Study& study) {
   table.add_row(
       {"No lambda is given", lambdas(study.arithmetics[0]),
        "A stiff penalty makes the steps collapse, and a weak one lets neurons duplicate"});
-  table.add_row({"RPROP cites Riedmiller and Braun, who undo a move after a change of sign",
-                 "The synapse rests for one iteration instead",
-                 "The paper describes no undoing, and resting converges sooner"});
+  table.add_row(
+      {"After a change of sign a synapse moves on; in the rule that it cites, it goes back",
+       "The synapse rests for one iteration", "Resting converges sooner than either"});
   table.add_row({"Steps have no limits", "They stay under 0.5, and in q16 at 2⁻¹⁴ or more",
                  "They must fit 16 bits, and a step of zero could never grow"});
   table.add_row({"Responses have no limits", "In q16 they saturate at ±32",

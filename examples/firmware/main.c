@@ -7,9 +7,11 @@
 #include "model.h" /* from `qcortex export` */
 #include "port.h"
 
+enum { BATCH = 16 }; /* patches that wait to be learned: a multiple of QCORTEX_BLOCK is fastest */
+
 static uint8_t memory[MODEL_MEMORY];
 static uint8_t raw[MODEL_RAW_INPUTS];
-static int16_t waiting[QCORTEX_BLOCK][MODEL_INPUTS];
+static int16_t waiting[BATCH][MODEL_INPUTS];
 
 static void encode(qcortex_learner* learner, const int16_t* white) {
   static int16_t copy[MODEL_INPUTS]; /* encoding overwrites its samples */
@@ -28,12 +30,12 @@ int main(void) {
   port_start();
   size_t count;
   do {
-    for (count = 0; count < QCORTEX_BLOCK && port_read_patch(raw, sizeof raw); ++count) {
+    for (count = 0; count < BATCH && port_read_patch(raw, sizeof raw); ++count) {
       qcortex_whiten_u8(&model_whitener, raw, waiting[count]);
       encode(learner, waiting[count]);
     }
     qcortex_learn(learner, &waiting[0][0], count);
-  } while (count == QCORTEX_BLOCK);
+  } while (count == BATCH);
 
   port_stop(qcortex_save(learner, port_write_state, NULL));
 }

@@ -39,15 +39,16 @@ class Broadcast {
   }
 
   void respond(const Operand* weights, int stride, int neurons, std::int32_t* sums) const {
-    for (std::int32_t* row = sums; row != sums + neurons * block; row += block) {
+    const bool fresh = probes_.can_start_fresh();
+    for (std::int32_t* row = sums; !fresh && row != sums + neurons * block; row += block) {
 #pragma GCC unroll 24
       for (int p = 0; p < block; p += 4) vstrwq_s32(row + p, vdupq_n_s32(0));
     }
-    probes_.multiply(weights, stride, neurons, probe_count_, sums, block);
+    probes_.multiply(weights, stride, neurons, probe_count_, sums, block, fresh);
   }
 
   void accumulate(const Operand* drives, int neurons, std::int32_t* traces, int stride) const {
-    carriers_.multiply(drives, block, neurons, inputs_, traces, stride);
+    carriers_.multiply(drives, block, neurons, inputs_, traces, stride, false);
   }
 
  private:

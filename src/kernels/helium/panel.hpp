@@ -40,10 +40,13 @@ class Panel {
             (whole ? deep : 1) * per_vector};
   }
 
+  /// Whether `multiply` can ignore what `out` held. Only for bytes is that worth its flash.
+  bool can_start_fresh() const { return sizeof(Operand) == 1 && vectors_ >= deep; }
+
   /// out[n * out_stride + c] += rows[n * stride ...] . column c, for `columns` rounded up to four.
   /// No more than `stride` values of a row are read.
   [[gnu::noinline]] void multiply(const Operand* rows, int stride, int count, int columns,
-                                  std::int32_t* out, int out_stride) const {
+                                  std::int32_t* out, int out_stride, bool fresh) const {
     const int width = (columns + 3) / 4 * 4;
     for (int n = 0; n < count; n += 2, rows += 2 * stride, out += 2 * out_stride) {
       // A last row by itself is done twice over, which writes the same sums twice.
@@ -52,6 +55,10 @@ class Panel {
                 reinterpret_cast<const std::int8_t*>(rows + other * stride),
                 static_cast<int>(stride * sizeof(Operand))};
       int left = vectors_;
+      if (sizeof(Operand) == 1 && fresh) {
+        run<deep, true>(pass, out, out + other * out_stride, width);
+        left -= deep;
+      }
       for (; left >= deep; left -= deep) run<deep>(pass, out, out + other * out_stride, width);
       for (; left > 0; --left) run<1>(pass, out, out + other * out_stride, width);
     }
@@ -69,18 +76,21 @@ class Panel {
   };
 
 // Only even registers can accumulate, so the sums of four columns take all eight of them.
-#define QCORTEX_VECTOR(upper_sum, lower_sum, k, scratch)     \
-  "vldrb.8 " scratch                                         \
-  ", [%[panel]], #16\n"                                      \
-  "vmlava.s%c[bits] " upper_sum ", %q[upper" k "], " scratch \
-  "\n"                                                       \
-  "vmlava.s%c[bits] " lower_sum ", %q[lower" k "], " scratch "\n"
-#define QCORTEX_COLUMN(upper_sum, lower_sum)                            \
-  QCORTEX_VECTOR(upper_sum, lower_sum, "0", "q0")                       \
-  ".if %c[depth] > 1\n" QCORTEX_VECTOR(upper_sum, lower_sum, "1", "q1") \
-      QCORTEX_VECTOR(upper_sum, lower_sum, "2", "q0") ".endif\n"
+// clang-format off
+#define QCORTEX_VECTOR(multiply, upper_sum, lower_sum, k, scratch) \
+  "vldrb.8 " scratch ", [%[panel]], #16\n" \
+  multiply ".s%c[bits] " upper_sum ", %q[upper" k "], " scratch "\n" \
+  multiply ".s%c[bits] " lower_sum ", %q[lower" k "], " scratch "\n"
+#define QCORTEX_COLUMN(upper_sum, lower_sum) \
+  ".if %c[fresh]\n" QCORTEX_VECTOR("vmlav", upper_sum, lower_sum, "0", "q0") \
+  ".else\n" QCORTEX_VECTOR("vmlava", upper_sum, lower_sum, "0", "q0") ".endif\n" \
+  ".if %c[depth] > 1\n" \
+  QCORTEX_VECTOR("vmlava", upper_sum, lower_sum, "1", "q1") \
+  QCORTEX_VECTOR("vmlava", upper_sum, lower_sum, "2", "q0") \
+  ".endif\n"
+  // clang-format on
 
-  template <int Depth>
+  template <int Depth, bool Fresh = false>
   [[gnu::always_inline]] void run(Pass& pass, std::int32_t* upper_out, std::int32_t* lower_out,
                                   int width) const {
     constexpr int last = (Depth - 1) * vector_bytes;
@@ -93,8 +103,10 @@ class Panel {
     const std::byte* panel = pass.panel;
     // clang-format off
     asm volatile(
-        "1: ldm %[upper_out], {r0, r2, r4, r6}\n"
+        "1: .if %c[fresh] == 0\n"
+        "ldm %[upper_out], {r0, r2, r4, r6}\n"
         "ldm %[lower_out], {r8, r10, r12, lr}\n"
+        ".endif\n"
         QCORTEX_COLUMN("r0", "r8") QCORTEX_COLUMN("r2", "r10")
         QCORTEX_COLUMN("r4", "r12") QCORTEX_COLUMN("r6", "lr")
         "stm %[upper_out]!, {r0, r2, r4, r6}\n"
@@ -103,6 +115,7 @@ class Panel {
         "bne 1b\n"
         : [panel] "+&r"(panel), [upper_out] "+&r"(upper_out), [lower_out] "+&r"(lower_out)
         : [end] "r"(upper_out + width), [bits] "i"(8 * sizeof(Operand)), [depth] "i"(Depth),
+          [fresh] "i"(int{Fresh}),
           [upper0] "w"(whole(pass.upper, upper2)), [lower0] "w"(whole(pass.lower, lower2)),
           [upper1] "w"(whole(pass.upper + vector_bytes, upper2)),
           [lower1] "w"(whole(pass.lower + vector_bytes, lower2)),

@@ -41,7 +41,7 @@ class Broadcast {
   }
 
   void respond(const Operand* weights, int stride, int neurons, std::int32_t* sums) const {
-    const int odd = (stride - 1) % 32 + 1;
+    const int odd = (stride - 1U) % 48 + 1;
     for (; neurons > 0; --neurons, weights += stride, sums += block) {
       const std::int16_t* row = as_words(weights, stride);
       respond_to_probes(probes_, row, sums, sums + (probe_count_ + 3) / 4 * 4, row + odd,

@@ -26,7 +26,7 @@ using Pair [[gnu::may_alias]] = std::uint32_t;
   QCORTEX_MULTIPLY("r2") QCORTEX_MULTIPLY("r3") QCORTEX_MULTIPLY("r12") QCORTEX_MULTIPLY("lr")
 
 /// Fills `sums` up to `sums_end`, four at a time. The weights before `middle` are taken in fours,
-/// of which there is at least one, and the rest in thirty-twos.
+/// of which there is at least one, and the rest in forty-eights.
 [[gnu::naked, gnu::noinline]] inline void respond_to_probes(
     const Pair* /*panel*/, const std::int16_t* /*weights*/, std::int32_t* /*sums*/,
     const std::int32_t* /*sums_end*/, const std::int16_t* /*middle*/, const std::int16_t* /*end*/) {
@@ -42,7 +42,7 @@ using Pair [[gnu::may_alias]] = std::uint32_t;
       "cmp r1, lr\n"
       "beq 4f\n"
       "3:\n"
-      ".rept 4\n"
+      ".rept 6\n"
       "ldm r1!, {r2, r3, r12, lr}\n" QCORTEX_EIGHT_VALUES
       ".endr\n"
       "ldr r2, [sp, #68]\n"

@@ -63,16 +63,6 @@ class Broadcast {
   static constexpr int panel_words(int inputs) { return 2 * quads(inputs) * block; }
   static constexpr int widened_words(int inputs) { return 2 * quads(inputs) + block / 2; }
 
-  static Pair low_halves(Pair first, Pair second) {
-    asm("pkhbt %0, %0, %1, lsl #16" : "+r"(first) : "r"(second));
-    return first;
-  }
-
-  static Pair high_halves(Pair first, Pair second) {
-    asm("pkhtb %0, %0, %1, asr #16" : "+r"(second) : "r"(first));
-    return second;
-  }
-
   const std::int16_t* as_words(const Operand* row, int length) const {
     if constexpr (narrow) {
       std::int16_t* widened = widened_;

@@ -48,6 +48,18 @@ template <class Body>
   return pair;
 }
 
+[[gnu::always_inline]] inline std::uint32_t low_halves(std::uint32_t first, std::uint32_t second) {
+  std::uint32_t pair;
+  asm("pkhbt %0, %1, %2, lsl #16" : "=r"(pair) : "r"(first), "r"(second));
+  return pair;
+}
+
+[[gnu::always_inline]] inline std::uint32_t high_halves(std::uint32_t first, std::uint32_t second) {
+  std::uint32_t pair;
+  asm("pkhtb %0, %2, %1, asr #16" : "=r"(pair) : "r"(first), "r"(second));
+  return pair;
+}
+
 [[gnu::noinline]] inline std::int64_t dot(const std::int16_t* left, const std::int16_t* right,
                                           int count) {
   std::int64_t sum = 0;
@@ -56,6 +68,24 @@ template <class Body>
     for (int i = 0; i < 8; i += 2) sum = __smlald(load_pair(left + i), load_pair(right + i), sum);
   }
   for (int i = 0; i < count % 8; ++i) sum += std::int64_t{left[i]} * right[i];
+  return sum;
+}
+
+/// For whitening 8-bit pixels.
+inline std::int64_t dot(const std::uint8_t* left, const std::int16_t* right, int count) {
+  std::int64_t sum = 0;
+  for (const std::uint8_t* end = left + count / 8 * 8; left != end; left += 8, right += 8) {
+#pragma GCC unroll 2
+    for (int i = 0; i < 8; i += 4) {
+      std::uint32_t bytes;
+      __builtin_memcpy(&bytes, left + i, sizeof bytes);
+      const std::uint32_t first = load_pair(right + i);
+      const std::uint32_t second = load_pair(right + i + 2);
+      sum = __smlald(__uxtb16(bytes), low_halves(first, second), sum);
+      sum = __smlald(__uxtb16(bytes >> 8), high_halves(first, second), sum);
+    }
+  }
+  for (int i = 0; i < count % 8; ++i) sum += left[i] * right[i];
   return sum;
 }
 

@@ -16,8 +16,8 @@ namespace {
 const std::array<std::vector<int>, signals.size()> curve_bits{{{2, 3, 4, 5, 6, 8, 16},
                                                                {2, 3, 4, 5, 6, 8, 16},
                                                                {2, 3, 4, 5, 6, 8, 16},
-                                                               {8, 10, 12, 14, 16, 20, 32},
-                                                               {4, 6, 7, 8, 9, 10, 12, 16},
+                                                               {8, 10, 12, 16, 32},
+                                                               {4, 5, 6, 7, 8, 10, 12, 16},
                                                                {2, 3, 4, 5, 6, 8, 16}}};
 
 /// Indices of `signals`: first those that every synapse stores, then the rest.
@@ -25,6 +25,14 @@ const std::array<std::vector<std::size_t>, 2> trimming_order{{{3, 4, 5}, {0, 1, 
 
 /// A word length for each of `signals`.
 using Bits = std::array<int, signals.size()>;
+
+/// `extra` more for each signal that has room.
+Bits wider(Bits bits, int extra) {
+  for (std::size_t signal = 0; signal < signals.size(); ++signal) {
+    bits[signal] = std::min(bits[signal] + extra, curve_bits[signal].back());
+  }
+  return bits;
+}
 
 std::vector<Formats> curve_formats(const Settings& settings) {
   std::vector<Formats> all;
@@ -138,14 +146,9 @@ class Sweeper {
 
   /// Losses add up, so all signals together need more bits than each does alone.
   bool widen() {
-    Bits widest;
-    std::ranges::transform(curve_bits, widest.begin(), [](auto& bits) { return bits.back(); });
-    path_ = {widest};
-    for (int extra = 2;; extra *= 2) {
-      Bits bits;
-      std::ranges::transform(least_, widest, bits.begin(),
-                             [=](int least, int most) { return std::min(least + extra, most); });
-      const bool last = bits == widest;
+    for (int extra = 2;; extra = 2 * extra - 1) {
+      const Bits bits = wider(least_, extra);
+      const bool last = wider(bits, 1) == bits;
       const std::string action = fmt::format("{} bits more than each needs alone", extra);
       if (attempt(action, bits, last ? 0 : seed_noise())) return true;
       if (last) return false;
@@ -169,17 +172,20 @@ class Sweeper {
     }
   }
 
-  /// Goes back along the path, ever faster, until formats hold up on seeds that are new to them.
+  /// Goes back along the path and on beyond its start, ever faster, until formats hold up on
+  /// seeds that are new to them.
   void confirm() {
+    const int steps = static_cast<int>(path_.size()) - 1;
     int later = plan_.seeds;
-    for (std::size_t back = 0;; back = std::min(2 * back + 1, path_.size() - 1)) {
-      const Formats formats = formats_of(path_.rbegin()[back]);
-      const Point fresh = measure({formats}, later, plan_.fresh_seeds, "confirming")[0];
-      result_.search.push_back(
-          {back == 0 ? "on fresh seeds" : "an earlier step on fresh seeds", fresh, fresh.meets()});
+    for (int back = 0, extra = 0;; later += plan_.fresh_seeds) {
+      const Bits bits = wider(path_[steps - back], extra);
+      const Point fresh = measure({formats_of(bits)}, later, plan_.fresh_seeds, "confirming")[0];
+      const char* action = back + extra == 0 ? "on fresh seeds" : "wider again, on fresh seeds";
+      result_.search.push_back({action, fresh, fresh.meets()});
       if (fresh.meets()) result_.smallest = fresh;
-      if (fresh.meets() || back + 1 == path_.size()) return;
-      later += plan_.fresh_seeds;
+      if (fresh.meets() || wider(bits, 1) == bits) return;
+      if (back == steps) extra = 2 * extra + 1;
+      back = std::min(2 * back + 2, steps);
     }
   }
 

@@ -13,7 +13,7 @@ namespace qcortex::host {
 struct SweepPlan {
   int seeds = 2;         ///< for each point of the curves and of the search
   int fresh_seeds = 4;   ///< to confirm what the search found
-  double target = 0.98;  ///< the least quality, where float is 1
+  double target = 0.97;  ///< the least quality, where float is 1
 };
 
 /// One set of formats, over several seeds.

@@ -164,8 +164,8 @@ class Comparer {
     causes = single_out(suspects, wide, given, "as given", false);
     if (!causes.empty()) {
       return explain(
-          fmt::format("The cause is the format of {}: q16 passes, and fails when only "
-                      "that is changed.",
+          fmt::format("The cause is the format of {}: q16 passes, and each such change "
+                      "alone makes it fail.",
                       in_words(causes, " and of ")));
     }
     for (const Signal& signal : suspects) causes.push_back(signal.name);

@@ -94,7 +94,8 @@ Check check_mixture(const Trial& trial, const Trial& reference) {
                         "not separate the sources either ({:.4f}).",
                         *trial.amari, *reference.amari)};
   }
-  const double most = 2 * *reference.amari + 0.005;
+  // With few sources the index is a mean of few terms, and varies more.
+  const double most = 2 * *reference.amari + 0.005 + 0.04 / trial.design.settings.inputs;
   return {"known mixture", result_of(*trial.amari <= most),
           fmt::format("The Amari index is {:.4f} against {:.4f}, and may reach {:.4f}.",
                       *trial.amari, *reference.amari, most)};

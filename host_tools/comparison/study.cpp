@@ -50,7 +50,7 @@ void report_data(const Dataset& data, ReportFolder& report) {
   report.page.heading("Data");
   report.page.paragraph(fmt::format("{} training and {} held-out patches of {} white inputs.",
                                     data.train.rows(), data.held_out.rows(), data.train.cols()));
-  report.figures["files"] = data.files;
+  report.figures["files"] = report.inputs = data.files;
   constexpr std::size_t most_shown = 20;
   std::string names;
   for (std::size_t i = 0; i < std::min(data.files.size(), most_shown); ++i) {

@@ -25,6 +25,8 @@ class ReportFolder {
 
   Page page;
   nlohmann::ordered_json figures = {{"format_version", 1}};
+  /// Files that were read. `write` refuses to replace one, and then writes nothing.
+  std::vector<std::string> inputs;
 
  private:
   std::vector<std::pair<std::string, std::string>> csv_files_;

@@ -20,8 +20,9 @@ const std::array<std::vector<int>, signals.size()> curve_bits{{{2, 3, 4, 5, 6, 8
                                                                {4, 5, 6, 7, 8, 10, 12, 16},
                                                                {2, 3, 4, 5, 6, 8, 16}}};
 
-/// Indices of `signals`: first those that every synapse stores, then the rest.
-const std::array<std::vector<std::size_t>, 2> trimming_order{{{3, 4, 5}, {0, 1, 2}}};
+/// Indices of `signals`: those that every synapse stores, and those that only pass through it.
+const std::vector<std::size_t> stored{3, 4, 5};
+const std::vector<std::size_t> passing{0, 1, 2};
 
 /// A word length for each of `signals`.
 using Bits = std::array<int, signals.size()>;
@@ -132,7 +133,7 @@ class Sweeper {
       for (const Point& point : curve) deviations.push_back(point.quality.deviation);
     }
     std::ranges::sort(deviations);
-    return deviations[deviations.size() / 2];
+    return 2 * deviations[deviations.size() / 2];
   }
 
   /// Keeps `bits` if they meet the target with `spare`.
@@ -146,18 +147,20 @@ class Sweeper {
 
   /// Losses add up, so all signals together need more bits than each does alone.
   bool widen() {
+    Bits start = least_;
+    // These cost no memory, so they must not hold up the narrowing of those that do.
+    for (const std::size_t signal : passing) start[signal] += 3;
     for (int extra = 2;; extra = 2 * extra - 1) {
-      const Bits bits = wider(least_, extra);
+      const Bits bits = wider(start, extra);
       const bool last = wider(bits, 1) == bits;
-      const std::string action = fmt::format("{} bits more than each needs alone", extra);
-      if (attempt(action, bits, last ? 0 : seed_noise())) return true;
+      if (attempt("a wide start", bits, last ? 0 : seed_noise())) return true;
       if (last) return false;
     }
   }
 
   /// Takes a bit from each of a group in turn, until none can spare one.
   void trim() {
-    for (std::vector<std::size_t> group : trimming_order) {
+    for (std::vector<std::size_t> group : {stored, passing}) {
       while (!group.empty()) {
         std::vector<std::size_t> trimmed;
         for (const std::size_t signal : group) {
@@ -180,11 +183,11 @@ class Sweeper {
     for (int back = 0, extra = 0;; later += plan_.fresh_seeds) {
       const Bits bits = wider(path_[steps - back], extra);
       const Point fresh = measure({formats_of(bits)}, later, plan_.fresh_seeds, "confirming")[0];
-      const char* action = back + extra == 0 ? "on fresh seeds" : "wider again, on fresh seeds";
+      const char* action = back + extra == 0 ? "on fresh seeds" : "wider on fresh seeds";
       result_.search.push_back({action, fresh, fresh.meets()});
       if (fresh.meets()) result_.smallest = fresh;
       if (fresh.meets() || wider(bits, 1) == bits) return;
-      if (back == steps) extra = 2 * extra + 1;
+      if (back == steps) extra += 1 + extra / 2;
       back = std::min(2 * back + 2, steps);
     }
   }

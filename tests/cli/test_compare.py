@@ -62,6 +62,13 @@ def test_the_signal_at_fault_is_named(tmp_path, mixture, options, causes):
     assert results(report)["lockstep"] == "passed"
 
 
+@pytest.mark.no_sanitizer
+def test_the_photographs_with_4_bit_weights(tmp_path):
+    short = ("--seeds", 2, "--lockstep", 2)
+    words = run("compare", PHOTOGRAPHS, *short, "--bits", "weights=4", "-o", tmp_path, status=1)
+    assert "The cause is the format of the weights" in words.stdout.decode()
+
+
 def test_saturation_is_counted_and_the_proposal_ends_it(tmp_path, mixture):
     def inputs(*options):
         report = summary("compare", mixture, *QUICK, "--tolerance", 1, *options, "-o", tmp_path)
@@ -116,6 +123,14 @@ def test_refusals(tmp_path, mixture):
     assert "mixture.npy" in refusal("compare", mixture, "-o", mixture)
 
 
+def test_an_input_with_the_name_of_a_table_is_kept(tmp_path):
+    np.savetxt(tmp_path / "signals.csv", laplace_mixture(4, 5000)[0], delimiter=",")
+    before = (tmp_path / "signals.csv").read_text()
+    assert "would overwrite" in refusal("compare", "signals.csv", *QUICK, "-o", ".", cwd=tmp_path)
+    assert [path.read_text() for path in tmp_path.iterdir()] == [before]
+
+
+@pytest.mark.no_sanitizer
 def test_demo(tmp_path):
     words = run("demo", cwd=tmp_path).stdout.decode()
     assert words.endswith("Report: qcortex-demo/report.html\n")

@@ -14,12 +14,14 @@ Mosaic::Mosaic(const Whitening& whitening, const Matrix& decoder, int threads)
       mean_(whitening.mean.cast<float>()),
       trust_(gaussian_window(side_, whitening.window).cwiseAbs2().cast<float>()) {
   trust_ /= trust_.sum();
+  line_trust_ = RowsView(trust_.data(), side_, side_).rowwise().sum().cast<double>();
 }
 
 void Mosaic::start(const Rows& original) {
   original_ = &original;
   sums_.setZero(original.rows(), original.cols());
-  totals_.setZero(original.rows(), original.cols());
+  down_.setZero(original.rows());
+  across_.setZero(original.cols());
 }
 
 void Mosaic::add(std::span<const Spot> spots, const RowsView& codes) {
@@ -37,13 +39,16 @@ void Mosaic::add(std::span<const Spot> spots, const RowsView& codes) {
     const Eigen::Index top = offset / sums_.cols();
     const Eigen::Index left = offset % sums_.cols();
     sums_.block(top, left, side_, side_) += RowsView(patch.data(), side_, side_);
-    totals_.block(top, left, side_, side_) += RowsView(trust_.data(), side_, side_);
+    down_.segment(top, side_) += line_trust_;
+    across_.segment(left, side_) += line_trust_;
   }
 }
 
 Rows Mosaic::finish() {
-  sums_.array() /= totals_.array();
-  totals_ = {};
+  const Eigen::RowVectorXf across = (across_ / across_.sum()).cast<float>();
+  for (Eigen::Index line = 0; line < sums_.rows(); ++line) {
+    sums_.row(line).array() /= static_cast<float>(down_[line]) * across.array();
+  }
   return std::move(sums_);
 }
 

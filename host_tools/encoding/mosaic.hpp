@@ -18,7 +18,7 @@ class Mosaic {
   void start(const Rows& original);
   /// `spots` lie in the original, one for each row of `codes`.
   void add(std::span<const Spot> spots, const RowsView& codes);
-  /// Once every pixel has been covered.
+  /// Once the spots form a grid that covers every pixel.
   Rows finish();
 
  private:
@@ -28,9 +28,12 @@ class Mosaic {
   Rows decoder_;
   Eigen::RowVectorXf mean_;
   Eigen::RowVectorXf trust_;
+  Eigen::ArrayXd line_trust_;
   const Rows* original_ = nullptr;
   Rows sums_;
-  Rows totals_;
+  /// The trust laid on each line and each column. On a grid, a pixel's is their product.
+  Eigen::ArrayXd down_;
+  Eigen::ArrayXd across_;
 };
 
 }  // namespace qcortex::host

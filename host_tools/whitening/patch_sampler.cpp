@@ -1,6 +1,7 @@
 #include "host_tools/whitening/patch_sampler.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "host_tools/support/console.hpp"
@@ -17,11 +18,24 @@ class Batch {
  public:
   explicit Batch(const PatchSampler::Visitor& visitor) : visitor_(visitor) {}
 
-  void add(const ImageShelf::Pixels& pixels, int side, std::uint32_t count, Random random) {
-    for (std::uint32_t i = 0; i < count; ++i) {
-      spots_.push_back(spot_at(*pixels, random.below(pixels->rows() - side + 1, 2 * i),
-                               random.below(pixels->cols() - side + 1, 2 * i + 1)));
-      if (spots_.size() == most_spots) flush();
+  /// One spot at random from each of `count` squarish cells of equal area. Contrast varies so much
+  /// across a scene that an even spread is worth many more patches, and it is kind to the cache.
+  void add(const ImageShelf::Pixels& pixels, int side, std::uint64_t count, Random random) {
+    const std::uint64_t height = pixels->rows() - side + 1;
+    const std::uint64_t width = pixels->cols() - side + 1;
+    const auto bands =
+        std::min(count, static_cast<std::uint64_t>(std::sqrt(count * height / width)) + 1);
+    for (std::uint64_t band = 0; band < bands; ++band) {
+      const std::uint64_t first = count * band / bands;
+      const std::uint64_t cells = count * (band + 1) / bands - first;
+      for (std::uint64_t cell = 0; cell < cells; ++cell) {
+        const Random draws = random.fork(first + cell);
+        const std::uint64_t top =
+            ((first + draws.below(cells, 0)) * height + draws.below(height, 1)) / count;
+        const std::uint64_t left = (cell * width + draws.below(width, 2)) / cells;
+        spots_.push_back(spot_at(*pixels, top, left));
+        if (spots_.size() == most_spots) flush();
+      }
     }
     images_.push_back(pixels);
     held_pixels_ += pixels->size();

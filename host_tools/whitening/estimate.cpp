@@ -4,9 +4,11 @@
 #include <limits>
 #include <utility>
 
+#include "host_tools/linalg/product.hpp"
 #include "host_tools/support/console.hpp"
 #include "host_tools/support/error.hpp"
 #include "host_tools/whitening/pca.hpp"
+#include "host_tools/whitening/stationary.hpp"
 #include "qcortex/settings.hpp"
 
 namespace qcortex::host {
@@ -15,6 +17,7 @@ namespace {
 using Eigen::Index;
 
 constexpr int paper_components = 99;
+constexpr std::uint64_t stationary_patches = 16'000;
 
 /// How many components to look for.
 int wanted_components(const PcaSettings& settings, int raw, int drop, int usual) {
@@ -88,33 +91,58 @@ Moments signal_moments(SignalSource& source, int threads) {
   return moments;
 }
 
-}  // namespace
-
-Whitening whiten_images(PatchSampler& sampler, const PcaSettings& settings,
-                        const InputSettings& input, int threads) {
+Moments patch_moments(PatchSampler& sampler, std::uint64_t patches, int threads) {
   const int side = sampler.side();
-  const int drop = settings.drop.value_or(1);
-  const int components = wanted_components(settings, side * side, drop, paper_components);
-
   const Eigen::VectorXf shift =
       Eigen::VectorXf::Constant(side * side, sampler.first_patch().mean());
   MomentSum<float> sum(side * side, threads);
-  sampler.draw(0, settings.patches.value_or(paper_patches), [&](std::span<const Spot> spots) {
+  sampler.draw(0, patches, [&](std::span<const Spot> spots) {
     sum.add(std::ssize(spots), [&](Index first, Eigen::Ref<Rows> out) {
       for (Index i = 0; i < out.rows(); ++i) {
         cut_patch(spots[first + i], side, shift.data(), out.row(i).data());
       }
     });
   });
+  return sum.finish(shift.cast<double>());
+}
 
-  const double sd = settings.window.value_or(side / 2.0);
+/// Nothing unless it whitens the patches themselves, which synthetic or blurred images can prevent.
+std::optional<Whitening> solve_stationary(const Moments& moments, int side, const Vector& window,
+                                          int drop, int components) {
+  if (!moments.covariance.allFinite()) return {};
   Whitening result =
-      solve(sum.finish(shift.cast<double>()), gaussian_window(side, sd), drop, components);
-  result.side = side;
-  result.window = sd;
-  result.log = input.log;
-  result.seed = sampler.seed();
+      principal_components(stationary_moments(moments, side), window, drop, components);
+  if (result.kept() < components) return {};
+  const Matrix white =
+      product(product(result.whitening, moments.covariance), result.whitening.transpose());
+  if (!((white - Matrix::Identity(components, components)).cwiseAbs().maxCoeff() < 0.25)) return {};
   return result;
+}
+
+}  // namespace
+
+Whitening whiten_images(PatchSampler& sampler, const PcaSettings& settings,
+                        const InputSettings& input, int threads, Estimate estimate) {
+  const int side = sampler.side();
+  const int drop = settings.drop.value_or(1);
+  const int components = wanted_components(settings, side * side, drop, paper_components);
+  const double sd = settings.window.value_or(side / 2.0);
+  const Vector window = gaussian_window(side, sd);
+
+  std::optional<Whitening> result;
+  if (estimate == Estimate::stationary && sampler.has_large_images()) {
+    result = solve_stationary(patch_moments(sampler, stationary_patches, threads), side, window,
+                              drop, components);
+  }
+  if (!result) {
+    result = solve(patch_moments(sampler, settings.patches.value_or(paper_patches), threads),
+                   window, drop, components);
+  }
+  result->side = side;
+  result->window = sd;
+  result->log = input.log;
+  result->seed = sampler.seed();
+  return *std::move(result);
 }
 
 Whitening whiten_signals(SignalSource& source, const PcaSettings& settings,

@@ -11,9 +11,14 @@
 
 namespace qcortex::host {
 
-/// From the sampler's pool 0.
+enum class Estimate {
+  plain,      ///< the PCA of the sampler's pool 0, which it makes exactly white
+  stationary  ///< where the images allow, `stationary_moments` of fewer patches: faster and truer
+};
+
 Whitening whiten_images(PatchSampler& sampler, const PcaSettings& settings,
-                        const InputSettings& input, int threads);
+                        const InputSettings& input, int threads,
+                        Estimate estimate = Estimate::plain);
 
 /// From every row that is left.
 Whitening whiten_signals(SignalSource& source, const PcaSettings& settings,

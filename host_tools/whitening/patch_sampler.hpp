@@ -22,6 +22,8 @@ class PatchSampler {
   int side() const { return side_; }
   std::uint32_t seed() const { return seed_; }
   std::uint64_t images() const { return shelf_.size(); }
+  /// Whether patches lie anywhere in a scene, unlike in thumbnails or aligned faces.
+  bool has_large_images() const { return least_per_image_ >= 50; }
   /// The top left patch of the first usable image, line after line.
   const Eigen::RowVectorXf& first_patch() const { return first_patch_; }
 

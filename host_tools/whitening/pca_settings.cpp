@@ -12,7 +12,7 @@ Options pca_options(const std::string& count) {
        "standard deviation of the Gaussian window; 0 for none (default: half the side)"},
       {"components", "N", "principal components to keep (default: 99 of images, all of signals)"},
       {"drop", "N", "leading components to leave out (default: 1 of images, 0 of signals)"},
-      {count, "N", "image patches from which to estimate the whitening (default 40000)"},
+      {count, "N", "image patches from which to take a plain PCA (the paper has 40000)"},
   };
 }
 

@@ -49,6 +49,19 @@ def test_a_pipe_and_a_file_in_order_give_the_same_weights():
     assert (piped["filters"] == np.load("direct.npz")["filters"]).all()
 
 
+def test_the_pca_inside_learn_whitens_new_patches():
+    run("learn", PHOTOGRAPHS, "--patch-size", 12, "--patches", 1000, "-o", "m.npz")
+    assert np.load("m.npz")["pca_samples"] == 16000
+    patches = streamed(PHOTOGRAPHS, "--whitening", "m.npz", "--seed", 9)
+    assert abs(patches.T @ patches / len(patches) - np.eye(99)).max() < 0.1
+
+
+def test_the_pca_inside_learn_finds_the_dimensions_of_a_grating():
+    np.save("grating.npy", np.sin(0.7 * np.arange(90) + 0.3 * np.arange(90)[:, None])[None])
+    run("learn", "grating.npy", "--patch-size", 8, "--drop", 0, "--patches", 1000, "-o", "m.npz")
+    assert np.load("m.npz")["weights"].shape == (2, 2)
+
+
 def test_signals_keep_their_order_and_repeat():
     rows = white(300)
     np.save("x.npy", rows)

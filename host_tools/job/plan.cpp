@@ -28,6 +28,7 @@ Plan resumed(const Arguments& arguments, FeedSettings settings) {
   Model saved = load_model(path);
   require_same_design(arguments, saved.design);
   settings.seed = saved.design.settings.seed;
+  settings.plain_pca = is_batch(saved.bookmark.stream);
   auto feed = open_feed(settings);
   const bool whitened_here =
       !feed->is_pipe() && settings.whitening.empty() && settings.whitened_by.empty();
@@ -105,7 +106,8 @@ Plan read_plan(const Arguments& arguments) {
   }
   const std::uint64_t asked =
       arguments.has("patches") ? arguments.integer("patches", 0, most_patches) : 0;
-  const FeedSettings settings = feed_settings(arguments);
+  FeedSettings settings = feed_settings(arguments);
+  settings.plain_pca = arguments.has("batch");
   Plan plan = arguments.has("resume") ? resumed(arguments, settings) : fresh(arguments, settings);
   Feed& feed = *plan.feed;
   const Settings& rule = plan.start.design.settings;

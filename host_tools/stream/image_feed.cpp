@@ -70,7 +70,7 @@ std::unique_ptr<Feed> image_feed(Source source, FeedFacts facts, const FeedSetti
   const int side = facts.whitening ? facts.whitening->side : settings.pca.side.value_or(paper_side);
   PatchSampler sampler(std::move(source.images), side, settings.seed, settings.threads);
   if (!facts.whitening) {
-    const bool exact = settings.in_order || settings.pca.patches;
+    const bool exact = settings.plain_pca || settings.in_order || settings.pca.patches;
     facts.whitening = std::make_shared<Whitening>(
         whiten_images(sampler, settings.pca, settings.input, settings.threads,
                       exact ? Estimate::plain : Estimate::stationary));

@@ -23,6 +23,7 @@ struct FeedSettings {
   bool in_order = false;
   std::uint32_t seed = 1;
   int threads = 1;
+  bool plain_pca = false;     ///< whether the first 40,000 patches of images must be exactly white
   bool must_be_white = true;  ///< whether to refuse signals that `whitening` does not make white
 };
 

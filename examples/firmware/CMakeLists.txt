@@ -5,6 +5,10 @@ set(QCORTEX_SOURCE ${CMAKE_CURRENT_SOURCE_DIR}/../.. CACHE PATH "A checkout of q
 set(BOARD netduinoplus2 CACHE STRING "A board that has the toolchain's processor")
 set(MODEL_DIR "" CACHE PATH "The folder that holds model.h")
 
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE MinSizeRel)
+endif()
+
 add_subdirectory(${QCORTEX_SOURCE} qcortex)
 qcortex_image(example ${BOARD} main.c port.cpp)
 target_include_directories(example PRIVATE ${MODEL_DIR})

@@ -11,6 +11,7 @@ namespace {
 
 namespace semihosting = qcortex::board::semihosting;
 using semihosting::Operation;
+using namespace std::string_view_literals;
 
 constexpr std::uint32_t read_binary = 1;
 constexpr std::uint32_t write_binary = 5;
@@ -39,9 +40,9 @@ bool transfer(Operation operation, std::int32_t file, const void* bytes, std::si
 }  // namespace
 
 void port_start() {
-  patches = open("patches.raw", read_binary);
-  codes = open("codes.raw", write_binary);
-  state = open("state.raw", write_binary);
+  patches = open("patches.raw"sv, read_binary);
+  codes = open("codes.raw"sv, write_binary);
+  state = open("state.raw"sv, write_binary);
 }
 
 int port_read_patch(void* raw, size_t size) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <type_traits>
+
 #include "host_tools/support/matrix.hpp"
 
 // Matrix products at the speed of the processor's widest vectors.
@@ -19,8 +21,9 @@ struct Strided {
 
 template <class Stored>
 auto strided(Stored&& matrix) {
-  return Strided{matrix.data(), matrix.rows(), matrix.cols(), matrix.rowStride(),
-                 matrix.colStride()};
+  using Scalar = std::remove_pointer_t<decltype(matrix.data())>;
+  return Strided<Scalar>{matrix.data(), matrix.rows(), matrix.cols(), matrix.rowStride(),
+                         matrix.colStride()};
 }
 
 enum class Part { whole, lower_triangle };

@@ -49,13 +49,15 @@ Options board_options() {
       {"device-speed", "N",
        "multiply-accumulates a second, for --sensor-rate (default: as the board measures, else "
        "1e8)"},
+      {"raw-scale", "N",
+       "have the device whiten: send raw patches of N counts per unit, such as 255 for images"},
       {"fifo", "N", "patches in the device's FIFO (default: 192, or what fits)"}};
 }
 
 std::optional<BoardSettings> read_board_settings(const Arguments& arguments) {
   const auto has = [&](const char* option) { return arguments.has(option); };
   const bool board = has("board") || has("port");
-  const bool device = board || has("sensor-rate");
+  const bool device = board || has("sensor-rate") || has("raw-scale");
   refuse_idle_options(arguments, board, device);
   if (!device) return std::nullopt;
 
@@ -66,6 +68,7 @@ std::optional<BoardSettings> read_board_settings(const Arguments& arguments) {
   settings.from_flash = has("from-flash");
   if (has("sensor-rate")) settings.sensor_rate = arguments.number("sensor-rate", 0.01, 1e9);
   if (has("device-speed")) settings.device_speed = arguments.number("device-speed", 1e3, 1e12);
+  if (has("raw-scale")) settings.raw_scale = arguments.number("raw-scale", 1e-12, 1e12);
   firmware::Setup& setup = settings.setup;
   setup.overflow = read_overflow(arguments);
   if (has("fifo")) setup.fifo = arguments.integer("fifo", 2, firmware::largest_fifo);

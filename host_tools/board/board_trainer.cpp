@@ -7,6 +7,7 @@
 
 #include "host_tools/board/emulator.hpp"
 #include "host_tools/board/host_link.hpp"
+#include "host_tools/board/raw_sensor.hpp"
 #include "host_tools/learning/host_learner.hpp"
 #include "host_tools/learning/state_bytes.hpp"
 #include "host_tools/support/console.hpp"
@@ -45,11 +46,17 @@ class BoardTrainer final : public Trainer {
     setup.origin = settings.from_flash       ? Origin::flash
                    : starts_from_seed(start) ? Origin::seed
                                              : Origin::host;
+    if (settings.raw_scale > 0) {
+      if (!start.whitening)
+        fail("--raw-scale needs a whitening: give --whitening or --whitened-by");
+      sensor_.emplace(start.whitening, settings.raw_scale).describe(setup);
+    }
     StringWriter head;
     save_settings(start.design.settings, head);
     link_.write(Request::start);
     link_.write(setup);
     link_.write(head.bytes.data(), head.bytes.size());
+    if (sensor_) sensor_->send_whitener(link_);
     if (setup.origin == Origin::host) {
       link_.write(start.state.data() + head.bytes.size(), start.state.size() - head.bytes.size());
     }
@@ -73,8 +80,13 @@ class BoardTrainer final : public Trainer {
     link_.write(Request::patches);
     link_.write(static_cast<std::uint32_t>(order.size()));
     for (const std::uint32_t row : order) {
-      to_samples({rows_ + row * samples_.size(), samples_.size()}, samples_.data());
-      link_.write(samples_.data(), std::span(samples_).size_bytes());
+      const std::span white(rows_ + row * samples_.size(), samples_.size());
+      if (sensor_) {
+        sensor_->send_patch(white, link_);
+      } else {
+        to_samples(white, samples_.data());
+        link_.write(samples_.data(), std::span(samples_).size_bytes());
+      }
     }
     link_.flush();
   }
@@ -144,6 +156,7 @@ class BoardTrainer final : public Trainer {
 
   HostLink link_;
   BoardSettings settings_;
+  std::optional<RawSensor> sensor_;
   std::uint64_t saturated_before_;
   std::uint64_t learned_before_ = 0;  ///< patches of the stream that are still to be passed over
   const float* rows_ = nullptr;

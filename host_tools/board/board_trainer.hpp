@@ -9,7 +9,7 @@
 namespace qcortex::host {
 
 /// A trainer that goes on from `start` in the firmware: on an emulated board, over a serial line,
-/// or, given only a sensor's rate, in this program. Null if none of these is asked for.
+/// or, given only a sensor, in this program. Null if none of these is asked for.
 std::unique_ptr<Trainer> make_board_trainer(const Arguments& arguments, const Model& start);
 
 /// The same for the device at the end of `connection`.

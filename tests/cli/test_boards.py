@@ -11,9 +11,10 @@ import subprocess
 import time
 from pathlib import Path
 
+import numpy as np
 import pytest
 from board_rig import SerialBoard, learn, needs, same_as_host, white_file
-from harness import PROGRAM, command, refusal
+from harness import PHOTOGRAPHS, PROGRAM, command, refusal
 
 
 @pytest.fixture
@@ -45,6 +46,17 @@ def test_a_fast_sensor_overflows_and_every_patch_is_accounted_for(tmp_path, job,
     assert figures["patches"] + figures["dropped_patches"] == 1050
 
 
+def test_whitening_on_the_device_gives_the_hosts_first_update(tmp_path):
+    job = [PHOTOGRAPHS, "--components", 12, "--window", 500, "--patches", 500]
+    weights = []
+    for words in (["--patches", 0], job[-2:], [*job[-2:], "--raw-scale", 4095]):
+        learn(tmp_path, *job[:-2], *words)
+        weights.append(np.load(tmp_path / "model.npz")["weights"])
+    start, host, device = weights
+    assert np.linalg.norm(device - host) < 0.3 * np.linalg.norm(start - host)
+    assert "16 bits" in refused(tmp_path, *job, "--raw-scale", 1e6)
+
+
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
@@ -53,6 +65,7 @@ def test_a_fast_sensor_overflows_and_every_patch_is_accounted_for(tmp_path, job,
         (["--board", "microbit", "--port", "line"], "not both"),
         (["--board", "microbit", "--precision", "float"], "integers only"),
         (["--overflow", "wait"], "needs --sensor-rate"),
+        (["--raw-scale", 255], "needs a whitening"),
         (["--port", "absent"], "cannot open absent"),
         (["--port", "/dev/null"], "not a serial device"),
     ],

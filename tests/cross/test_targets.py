@@ -6,6 +6,7 @@ import subprocess
 import pytest
 from board_figures import ENGINES, IMAGES, PROCESSORS, image, instructions, sizes, symbols
 from board_rig import same_as_host, white_file
+from harness import PHOTOGRAPHS
 
 LINUX_KERNELS = {"aarch64": ["neon_dot", "neon", "portable"], "armhf": ["neon", "portable"]}
 RULES = [
@@ -53,6 +54,12 @@ def test_the_full_network_ends_with_the_hosts_state(tmp_path, device, precision)
     assert figures["updates"] == 3
     assert figures["fifo_capacity"] >= 16
     check_stack(figures)
+
+
+@pytest.mark.parametrize("board", [*PROCESSORS, *LINUX_KERNELS])
+def test_raw_patches_are_whitened_as_on_the_host(tmp_path, board):
+    job = [PHOTOGRAPHS, "--components", 9, "--raw-scale", 255, "--window", 40, "--patches", 100]
+    check_stack(same_as_host(tmp_path, job, ["--board", board]))
 
 
 @pytest.mark.parametrize("engine", ENGINES)

@@ -8,7 +8,9 @@ import json
 import re
 import subprocess
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -93,18 +95,18 @@ def table(heads: list[str], rows: list[list[object]]) -> str:
     return "".join(f"| {' | '.join(row)} |\n" for row in [heads, rule, *cells])
 
 
+def speed_row(board: str) -> list[object]:
+    counts = [instructions(board, engine) for engine in ("q16", "q8")]
+    return [f"Cortex-{PROCESSORS[board]}", f"`{board}`", *counts]
+
+
 def main() -> None:
-    memory = table(
-        ["Image", "Engine", "Network", "Core", "Flash", "Learner", "FIFO", "Stack", "RAM"],
-        [memory_row(board, engine) for board in PROCESSORS for engine in ENGINES],
-    )
-    speed = table(
-        ["Processor", "Board", "`q16`", "`q8`"],
-        [
-            [f"Cortex-{PROCESSORS[b]}", f"`{b}`", instructions(b, "q16"), instructions(b, "q8")]
-            for b in ("mps2-an386", "mps2-an505", "mps3-an547")
-        ],
-    )
+    with ThreadPoolExecutor(4) as pool:
+        speeds = pool.map(speed_row, ["mps2-an386", "mps2-an505", "mps3-an547"])
+        rows = pool.map(lambda pair: memory_row(*pair), product(PROCESSORS, ENGINES))
+    heads = ["Image", "Engine", "Network", "Core", "Flash", "Learner", "FIFO", "Stack", "RAM"]
+    memory = table(heads, list(rows))
+    speed = table(["Processor", "Board", "`q16`", "`q8`"], list(speeds))
     page = ROOT / "docs" / "boards.md"
     text = page.read_text()
     for new in (memory, speed):

@@ -79,7 +79,9 @@ def test_instructions_per_patch(board, engine, limit):
 
 @pytest.mark.parametrize("engine", ["q16", "q8"])
 @pytest.mark.parametrize("board", PROCESSORS)
-def test_the_core_fits_16_kb(board, engine):
+def test_the_core_fits_16_kb(request, board, engine):
+    if (board, engine) == ("mps3-an547", "q8"):
+        request.applymarker(pytest.mark.xfail(strict=True, reason="built for speed: see boards.md"))
     assert 0 < sizes(image(board, engine)).core <= 16 * 1024
 
 

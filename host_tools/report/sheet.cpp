@@ -117,7 +117,8 @@ Svg draw_sheets(const std::vector<TitledSheet>& sheets, int columns) {
         "<image x=\"{0}\" y=\"{3}\" width=\"{4}\" height=\"{4}\" href=\"{5}\"/>\n",
         x, y - 7, escaped(sheets[i].title), y, size, sheets[i].picture.data_url());
   }
-  return canvas_of(columns * across, (count + columns - 1) / columns * down, body);
+  const int rows = (count + columns - 1) / columns;
+  return canvas_of(columns * across, rows * down, body);
 }
 
 Png grey_picture(const Rows& pixels) {

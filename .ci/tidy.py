@@ -61,7 +61,7 @@ def library_headers(compiler: str) -> list[str]:
 
 def clang_flags(entry: dict[str, str]) -> list[str]:
     compiler, *words = shlex.split(entry["command"])
-    gcc_only = ("-fvect-cost-model", "-fno-tree-", "-fcallgraph-info", "-fstack-usage")
+    gcc_only = ("-fvect-cost", "-fno-tree-", "-fcallgraph", "-fstack-usage", "-mslow-flash-data")
     flags = [word for word in words[: words.index("-o")] if not word.startswith(gcc_only)]
     if "-" in Path(compiler).name:
         flags += ["--target=" + output(compiler, "-dumpmachine").strip()]

@@ -22,17 +22,14 @@ struct Multiplier {
   static constexpr int depth = 2;
   static constexpr int bias = 0;
 
+  static auto cells(Vector<std::int8_t, 16> bytes) {
+    return Vector<Cell, 16>(_mm256_cvtepi8_epi16(__m128i(bytes)));
+  }
+
   [[gnu::always_inline]] static Sums add(Sums sums, Cells neuron, Cells panel) {
     return sums + Sums(_mm256_madd_epi16(neuron, panel));
   }
 };
-
-/// Zero-extends 16-bit elements, and sign-extends bytes.
-template <class Wide, class Narrow>
-[[gnu::always_inline]] inline Wide widen(Narrow values) {
-  return Wide(sizeof values[0] == 1 ? _mm256_cvtepi8_epi16(__m128i(values))
-                                    : _mm256_cvtepu16_epi32(__m128i(values)));
-}
 
 }  // namespace qcortex::QCORTEX_KERNEL
 

@@ -21,6 +21,8 @@ struct Multiplier {
   static constexpr int depth = 4 / sizeof(Cell);
   static constexpr int bias = sizeof(Cell) == 1 ? 128 : 0;
 
+  static auto cells(Vector<Operand, width * depth> values) { return values; }
+
   // In assembly, because GCC 12 copies the sums around the intrinsics.
   [[gnu::always_inline]] static Sums add(Sums sums, Cells neuron, Cells panel) {
     if constexpr (sizeof(Cell) == 1) {
@@ -35,22 +37,7 @@ struct Multiplier {
 /// The first `bytes` of a vector, at least one and at most all, and zeros for the rest.
 template <class Values>
 [[gnu::always_inline]] inline Values load_part(const void* from, int bytes) {
-  const std::uint64_t mask = ~std::uint64_t{0} >> (64 - bytes);
-  if constexpr (sizeof(Values) == 64) {
-    return Values(_mm512_maskz_loadu_epi8(mask, from));
-  } else {
-    return Values(_mm256_maskz_loadu_epi8(static_cast<__mmask32>(mask), from));
-  }
-}
-
-/// Zero-extends 16-bit elements, and leaves bytes as they are.
-template <class Wide, class Narrow>
-[[gnu::always_inline]] inline Wide widen(Narrow values) {
-  if constexpr (sizeof(Wide) == sizeof(Narrow)) {
-    return values;
-  } else {
-    return Wide(_mm512_maskz_cvtepu16_epi32(0xffff, __m256i(values)));
-  }
+  return Values(_mm512_maskz_loadu_epi8(~std::uint64_t{0} >> (64 - bytes), from));
 }
 
 }  // namespace qcortex::QCORTEX_KERNEL

@@ -6,6 +6,8 @@
 
 #include <cstdint>
 
+#include "kernels/wide/vectors.hpp"
+
 namespace qcortex::QCORTEX_KERNEL {
 
 inline constexpr int width = 4;
@@ -24,6 +26,10 @@ struct Multiplier {
   using Sums = int32x4_t;
   static constexpr int depth = 1;
   static constexpr int bias = 0;
+
+  static auto cells(Vector<std::int8_t, 4> bytes) {
+    return __builtin_convertvector(bytes, Vector<Cell, 4>);
+  }
 
   [[gnu::always_inline]] static Sums add(Sums sums, Cells neuron, Cells panel) {
     return vmlal_s16(sums, neuron, panel);
@@ -44,11 +50,6 @@ struct Multiplier<std::int8_t> {
   }
 };
 #endif
-
-template <class Wide, class Narrow>
-[[gnu::always_inline]] inline Wide widen(Narrow values) {
-  return __builtin_convertvector(values, Wide);
-}
 
 }  // namespace qcortex::QCORTEX_KERNEL
 

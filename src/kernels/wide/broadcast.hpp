@@ -4,7 +4,8 @@
 // each copied to all lanes, times a panel that the broadcast laid out once for all neurons.
 //
 // An instruction set first defines `width`, `block`, `group`, `tile_vectors`, `load_part` and
-// Multiplier<Operand>, whose `add` gives each 32-bit lane `depth` products of `Cell`s. If it takes
+// Multiplier<Operand>, whose `add` gives each 32-bit lane `depth` products of `Cell`s, and whose
+// `cells` turns bytes into them. If it takes
 // the neuron's cells as unsigned, `bias` is added to them, and the sums start from what cancels
 // that. Sums wrap on the way, which is exact because every final sum fits.
 
@@ -31,12 +32,13 @@ class Broadcast {
   using Word = std::conditional_t<depth * sizeof(Cell) == 4, std::uint32_t, std::uint16_t>;
   using Words = Vector<Word, width>;
   using Sums = typename Unit::Sums;
+  static constexpr int spread = sizeof(Word) / 2;
   static constexpr int patch_vectors = block / width;
   static constexpr int patch_words = block / depth;
 
  public:
   static constexpr std::size_t bytes(int inputs) {
-    const std::size_t vectors = count_of(inputs, width);
+    const std::size_t vectors = carrier_vectors(inputs);
     const std::size_t words = count_of(inputs, width * depth) * width;
     return (patch_vectors + vectors) * sizeof(Sums) +
            (words * patch_vectors + vectors * patch_words) * sizeof(Words);
@@ -49,8 +51,8 @@ class Broadcast {
         carriers_(static_cast<int>(carriers.size())),
         probe_starts_(reinterpret_cast<Sums*>(memory)),
         carrier_starts_(probe_starts_ + patch_vectors),
-        carrier_panel_(reinterpret_cast<Words*>(carrier_starts_ + count_of(inputs, width))),
-        probe_panel_(carrier_panel_ + count_of(inputs, width) * patch_words) {
+        carrier_panel_(reinterpret_cast<Words*>(carrier_starts_ + carrier_vectors(inputs))),
+        probe_panel_(carrier_panel_ + carrier_vectors(inputs) * patch_words) {
     lay_out_probes(probes.data());
     lay_out_carriers(carriers.data());
   }
@@ -93,6 +95,9 @@ class Broadcast {
   };
 
   static constexpr int count_of(int length, int unit) { return (length + unit - 1) / unit; }
+  static constexpr int carrier_vectors(int inputs) {
+    return count_of(inputs, spread * width) * spread;
+  }
 
   /// The values of `patch` from `first` on, and zeros past its end.
   template <class Values>
@@ -146,27 +151,36 @@ class Broadcast {
     }
   }
 
-  /// A lane for each input.
-  void lay_out_carriers(const Patch* carriers) {
-    using Values = Vector<std::uint16_t, width>;
-    constexpr int cell_bits = 8 * sizeof(Cell);
+  /// A lane for each input. A vector of 16-bit values fills `spread` vectors of words.
+  [[gnu::flatten]] void lay_out_carriers(const Patch* carriers) {
+    using Values = Vector<std::uint16_t, spread * width>;
     const int inputs = inputs_;
     const int count = carriers_;
-    for (int first = 0; first < inputs; first += width) {
+    for (int first = 0; first < inputs; first += spread * width) {
+      const auto values = [=](int p) {
+        return p < count ? values_of<Values>(carriers[p], first, inputs) : Values{};
+      };
+      const auto half_words = [=](int p) {
+        return sizeof(Cell) == 2 ? values(p) : (values(p) & 0xff) | values(p + 1) << 8;
+      };
       Words* column = carrier_panel_ + first / width * patch_words;
-      Sums biased{};
-      for (int p = 0; p < count; p += depth) {
-        Words words{};
-#pragma GCC unroll 4
-        for (int d = 0; d < depth; ++d) {
-          if (p + d == count) break;
-          const Words cells = widen<Words>(values_of<Values>(carriers[p + d], first, inputs));
-          words |= (cell_bits == 8 ? cells & 0xff : cells) << (d * cell_bits);
+      Sums biased[spread]{};
+      const auto put = [&](int part, Values words) {
+        column[part * patch_words] = Words(words);
+        biased[part] = add_bias(biased[part], Words(words));
+      };
+      for (int p = 0; p < count; p += depth, ++column) {
+        const Values low = half_words(p);
+        if constexpr (spread == 1) {
+          put(0, low);
+        } else {
+          const Values high = half_words(p + depth / 2);
+          put(0, shuffle<[](int i) { return i % 2 * 2 * width + i / 2; }>(low, high));
+          put(1, shuffle<[](int i) { return i % 2 * 2 * width + i / 2 + width; }>(low, high));
         }
-        *column++ = words;
-        biased = add_bias(biased, words);
       }
-      carrier_starts_[first / width] = -biased;
+      for (int part = 0; part < spread; ++part)
+        carrier_starts_[first / width + part] = -biased[part];
     }
   }
 
@@ -184,8 +198,7 @@ class Broadcast {
         for (int i = 0; i < length; i += chunk) {
           const auto part = load_part<Vector<Operand, chunk>>(values + n * stride + i,
                                                               std::min(chunk, stride - i));
-          store(cells + n * cell_stride + i,
-                widen<Vector<Cell, chunk>>(part) ^ static_cast<Cell>(Unit::bias));
+          store(cells + n * cell_stride + i, Unit::cells(part) ^ static_cast<Cell>(Unit::bias));
         }
       }
       in_tiles<Use, group>(cells, cell_stride, neurons, words, panel, out, out_stride);

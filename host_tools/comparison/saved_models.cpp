@@ -70,12 +70,12 @@ Table model_table(const std::vector<std::pair<std::string, const Run*>>& models)
 }
 
 Table differing_settings(const Design& subject, const Design& reference) {
-  const nlohmann::ordered_json first = describe(subject);
-  const nlohmann::ordered_json second = describe(reference);
+  const nlohmann::ordered_json first = describe(subject).flatten();
+  const nlohmann::ordered_json second = describe(reference).flatten();
   Table table({{"setting", "Setting"}, {"model", "Model"}, {"reference", "Reference"}});
   for (const auto& [name, value] : first.items()) {
     if (!second.contains(name) || second[name] == value) continue;
-    table.add_row({name, setting_text(value), setting_text(second[name])});
+    table.add_row({name.substr(1), setting_text(value), setting_text(second[name])});
   }
   return table;
 }

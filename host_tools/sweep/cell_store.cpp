@@ -18,7 +18,9 @@ std::string digest(std::string_view bytes) {
   return fmt::format("{:016x}", std::hash<std::string_view>()(bytes));
 }
 
-std::string digest(RowsView rows) { return digest(bytes_of(std::span(rows.data(), rows.size()))); }
+std::string digest(const RowsView& rows) {
+  return digest(bytes_of(std::span(rows.data(), rows.size())));
+}
 
 }  // namespace
 

@@ -14,7 +14,7 @@ constexpr Plan quick_plan{
     .seeds = 2, .lockstep_windows = 12, .curve_steps = 8, .try_proposal = false};
 
 Study built_in_study(int threads) {
-  Dataset data = open_dataset({.threads = threads});
+  Dataset data = open_dataset({.threads = threads}, usual_patches);
   const auto inputs = static_cast<int>(data.train.cols());
   const Design design{default_settings(inputs, inputs)};
   return {std::move(data),      design, patches_to_finish(design.settings), false,

@@ -26,7 +26,6 @@ Study open_study(const Arguments& arguments) {
     fail("float is what the design is held against: choose --precision q16 or q8");
   }
   const FeedSettings feed = feed_settings(arguments);
-  constexpr Eigen::Index usual_patches = 40'000;
   Dataset data = open_dataset(feed, usual_patches);
   const Design design = read_design(arguments, static_cast<int>(data.train.cols()));
   // How many patches it takes not to overfit follows from the design, and so from the data.

@@ -9,6 +9,9 @@
 
 namespace qcortex::host {
 
+/// The training patches of a study, unless its design needs more.
+inline constexpr Eigen::Index usual_patches = 80'000;
+
 /// A fixed-point design and the data to try it on, as a command line gives them.
 struct Study {
   Experiment experiment() const;

@@ -68,8 +68,9 @@ class Broadcast {
                            stride);
   }
 
-  /// Asks the cache for vectors that a later broadcast will lay out.
-  void prefetch(std::span<const Patch> vectors) const {
+  /// Asks the cache for vectors that a later broadcast will lay out. Inlined, or GCC drops
+  /// the call as having no effect.
+  [[gnu::always_inline]] void prefetch(std::span<const Patch> vectors) const {
     constexpr int values_in_line = 32;
     for (const Patch vector : vectors) {
       for (int i = 0; i < inputs_; i += values_in_line) __builtin_prefetch(vector + i, 0, 2);

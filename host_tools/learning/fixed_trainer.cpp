@@ -12,9 +12,15 @@ void FixedTrainer::load(RowsView rows) {
 void FixedTrainer::present(std::span<const std::uint32_t> order) {
   const std::size_t inputs = learner_->settings().inputs;
   for (const std::uint32_t row : order) {
-    while (!device_.offer(patches_.data() + row * inputs, saturated_[row])) device_.learn();
+    while (!device_.offer(patches_.data() + row * inputs, saturated_[row])) drain();
   }
+  drain();
+}
+
+void FixedTrainer::drain() {
   device_.learn();
+  // Other threads have read the FIFO. One wide write takes it back faster than each offer would.
+  if (learner_.threads() > 1) std::fill(fifo_.begin(), fifo_.end(), nullptr);
 }
 
 Model FixedTrainer::model() {

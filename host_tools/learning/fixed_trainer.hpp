@@ -29,6 +29,8 @@ class FixedTrainer final : public Trainer {
   /// Whole windows, so that few are cut in two.
   static std::size_t fifo_capacity(std::uint32_t window) { return (4096 / window + 1) * window; }
 
+  void drain();
+
   HostLearner learner_;
   std::vector<Patch> fifo_;
   firmware::Device device_;

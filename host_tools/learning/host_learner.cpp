@@ -70,6 +70,8 @@ void HostLearner::admit(RowsView rows, Use use, std::int16_t* patches,
            &admit_share);
 }
 
+int HostLearner::threads() const { return resources_->crew.shares(); }
+
 std::string HostLearner::checkpoint() const {
   StringWriter writer;
   save_checkpoint(*learner_, writer);

@@ -31,6 +31,7 @@ class HostLearner {
   /// gets each row's count of values that did not fit.
   void admit(RowsView rows, Use use, std::int16_t* patches, std::uint16_t* saturated) const;
 
+  int threads() const;
   std::string checkpoint() const;
   /// The present state, with no whitening and no count of saturated inputs.
   Model model() const;

@@ -8,25 +8,31 @@
 namespace qcortex::host {
 namespace {
 
-/// Polls `ready` for about as long as a sleep would cost. False if it is still not ready.
+using std::chrono::microseconds;
+
+constexpr microseconds hand_over{3};  // what a thread with a core may lag by
+constexpr microseconds before_yielding{50};
+constexpr microseconds before_sleeping{1000};
+
+/// Whether `ready` came true within `patience`.
 template <class Ready>
-bool poll_briefly(Ready ready) {
+bool poll(microseconds patience, Ready ready) {
   using Clock = std::chrono::steady_clock;
   const auto start = Clock::now();
   while (!ready()) {
     const auto waited = Clock::now() - start;
-    if (waited > std::chrono::microseconds(300)) return false;
-    if (waited > std::chrono::microseconds(30)) std::this_thread::yield();
+    if (waited > patience) return false;
+    if (waited > before_yielding) std::this_thread::yield();
   }
   return true;
 }
 
 }  // namespace
 
-ThreadCrew::ThreadCrew(int shares) : claims_(shares) {
-  const int threads = std::min(shares, available_cores());
-  for (int thread = 1; thread < threads; ++thread) {
-    threads_.emplace_back(&ThreadCrew::serve, this, thread * shares / threads);
+ThreadCrew::ThreadCrew(int shares)
+    : claims_(shares), thread_count_(std::min(shares, available_cores())) {
+  for (int thread = 1; thread < thread_count_; ++thread) {
+    threads_.emplace_back(&ThreadCrew::serve, this, thread);
   }
 }
 
@@ -41,30 +47,34 @@ void ThreadCrew::run(void (*task)(void*, int), void* context) {
   context_ = context;
   const std::uint32_t round = ++round_;
   round_.notify_all();
-  take_shares(round, 0);
+  take_own_shares(round, 0);
+  const auto done = [=](const Claim& claim) { return claim.done == round; };
+  if (poll(hand_over, [&] { return std::all_of(claims_.begin(), claims_.end(), done); })) return;
+  for (int share = 0; share < shares(); ++share) take(round, share);
   for (Claim& claim : claims_) {
-    if (!poll_briefly([&] { return claim.done == round; })) claim.done.wait(round - 1);
+    if (!poll(before_sleeping, [&] { return done(claim); })) claim.done.wait(round - 1);
   }
 }
 
-void ThreadCrew::serve(int own_share) {
+void ThreadCrew::serve(int thread) {
   for (std::uint32_t round = 0; !dismissed_;) {
-    if (!poll_briefly([&] { return round_ != round; })) round_.wait(round);
+    if (!poll(before_sleeping, [&] { return round_ != round; })) round_.wait(round);
     round = round_;
-    take_shares(round, own_share);
+    take_own_shares(round, thread);
   }
 }
 
-void ThreadCrew::take_shares(std::uint32_t round, int own_share) {
-  for (int turn = 0; turn < shares(); ++turn) {
-    const int share = (own_share + turn) % shares();
-    Claim& claim = claims_[share];
-    std::uint32_t before = round - 1;
-    if (claim.begun != before || !claim.begun.compare_exchange_strong(before, round)) continue;
-    task_(context_, share);
-    claim.done = round;
-    claim.done.notify_one();
-  }
+void ThreadCrew::take_own_shares(std::uint32_t round, int thread) {
+  for (int share = thread; share < shares(); share += thread_count_) take(round, share);
+}
+
+void ThreadCrew::take(std::uint32_t round, int share) {
+  Claim& claim = claims_[share];
+  std::uint32_t before = round - 1;
+  if (claim.begun != before || !claim.begun.compare_exchange_strong(before, round)) return;
+  task_(context_, share);
+  claim.done = round;
+  claim.done.notify_one();
 }
 
 }  // namespace qcortex::host

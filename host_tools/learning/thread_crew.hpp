@@ -9,9 +9,9 @@
 
 namespace qcortex::host {
 
-/// Threads for tasks that last microseconds. Each takes its own share first, which keeps the same
-/// neurons in its cache, and then any that nobody has begun, so a thread without a core holds up
-/// no one.
+/// Threads for tasks that last microseconds. Each takes its own shares, which keeps the same
+/// neurons in its cache. The caller takes any that a thread is slow to begin, so one without a core
+/// holds up no one.
 class ThreadCrew final : public Crew {
  public:
   /// Starts no more threads than there are cores.
@@ -24,17 +24,21 @@ class ThreadCrew final : public Crew {
   void run(void (*task)(void*, int), void* context) override;
 
  private:
-  struct alignas(64) Claim {
-    std::atomic<std::uint32_t> begun = 0;  ///< the last round in which this share was
-    std::atomic<std::uint32_t> done = 0;
+  /// The last rounds in which a share was begun and done. Moving a cache line between cores can
+  /// take as long as a task, so each has its own.
+  struct Claim {
+    alignas(128) std::atomic<std::uint32_t> begun = 0;
+    alignas(128) std::atomic<std::uint32_t> done = 0;
   };
 
-  void serve(int own_share);
-  void take_shares(std::uint32_t round, int own_share);
+  void serve(int thread);
+  void take_own_shares(std::uint32_t round, int thread);
+  void take(std::uint32_t round, int share);
 
   std::vector<Claim> claims_;
+  int thread_count_;
   std::vector<std::thread> threads_;
-  alignas(64) std::atomic<std::uint32_t> round_ = 0;
+  alignas(128) std::atomic<std::uint32_t> round_ = 0;
   std::atomic<bool> dismissed_ = false;
   void (*task_)(void*, int) = nullptr;
   void* context_ = nullptr;

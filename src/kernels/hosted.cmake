@@ -1,8 +1,8 @@
 # The kernels for machines with an operating system, chosen among at run time.
 set(vectorise $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
-  qcortex_kernel(avx512 ${vectorise} -march=x86-64-v4 -mavx512vnni -mprefer-vector-width=512)
-  qcortex_kernel(avx2 ${vectorise} -march=x86-64-v3)
+  qcortex_kernel(avx512 ${vectorise} -march=x86-64-v4 -mavx512vnni -mprfchw -mprefer-vector-width=512)
+  qcortex_kernel(avx2 ${vectorise} -march=x86-64-v3 -mprfchw)
 elseif(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64")
   qcortex_kernel(neon_dot ${vectorise} -march=armv8.2-a+dotprod)
   qcortex_kernel(neon ${vectorise})

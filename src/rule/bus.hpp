@@ -31,6 +31,12 @@ Audience(int, Terms, TraceOf, NoiseOf) -> Audience<TraceOf, NoiseOf>;
 
 inline constexpr auto no_noise = [](int, int) { return Random(0); };
 
+/// Whether the kernel runs behind a cache that is worth warning.
+template <class Operand>
+concept Cached = requires(std::span<const Patch> vectors) {
+  Broadcast<Operand>::prefetch(vectors, 1);
+};
+
 /// Carries broadcasts to one thread's share of the neurons.
 class alignas(alignment) Bus {
  public:
@@ -58,17 +64,26 @@ class alignas(alignment) Bus {
                  const Operand* weights, const Listeners& audience, React react) {
     const int stride = padded(audience.inputs);
     auto* drives = reinterpret_cast<Operand*>(memory.drives);
+    if constexpr (Cached<Operand>) {
+      const std::size_t count = std::min<std::size_t>(probes.size(), block);
+      // The addresses too, which another thread wrote.
+      for (std::size_t p = 0; p < probes.size(); p += 8) __builtin_prefetch(&probes[p], 0, 2);
+      Broadcast<Operand>::prefetch(probes.first(count), audience.inputs);
+      if (carriers.data() != probes.data()) {
+        Broadcast<Operand>::prefetch(carriers.first(count), audience.inputs);
+      }
+    }
     in_runs(0, static_cast<int>(probes.size()), block, [&](int first, int count) {
       const auto carried = carriers.subspan(first, count);
       const Broadcast<Operand> vectors(memory.panel, audience.inputs, probes.subspan(first, count),
                                        carried);
       auto coming = probes.subspan(first + count);
       in_runs(begin, end, group, [&](int leader, int neurons) {
-        if constexpr (requires { vectors.prefetch(coming); }) {
+        if constexpr (Cached<Operand>) {
           // A few with each group, so that the loads overlap the products.
           const std::size_t few =
               std::min<std::size_t>(coming.size(), block * neurons / (end - begin));
-          vectors.prefetch(coming.first(few));
+          vectors.prefetch(coming.first(few), audience.inputs);
           coming = coming.subspan(few);
         }
         vectors.respond(weights + leader * stride, stride, neurons, memory.sums);

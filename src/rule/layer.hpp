@@ -70,12 +70,12 @@ class Layer final : public Learner {
     if (constrained()) update_.settle(true);
     neurons_.gather_saturations();
     neurons_.counters = {};
-    neurons_.wake();
+    neurons_.wake_all();
   }
 
   void set_weights(const std::int16_t* weights) override {
     for (int n = 0; n < neurons_.size; ++n) neurons_[n].set_weights(weights + n * rule_.inputs());
-    neurons_.wake();
+    neurons_.wake_all();
   }
 
   int admit(std::int16_t* samples, Use use) const override {
@@ -87,7 +87,7 @@ class Layer final : public Learner {
                  position_ < window() && stillness_.transfer(archive);
     for (int n = 0; sound && n < neurons_.size; ++n) sound = neurons_[n].transfer(archive);
     for (Lateral& lateral : squares_.laterals()) sound = sound && lateral.transfer(archive);
-    neurons_.wake();
+    neurons_.wake_all();
     return sound;
   }
 
@@ -111,7 +111,7 @@ class Layer final : public Learner {
     }
     const auto hear_on = [&](Bus& bus) {
       bus.broadcast(
-          patches, patches, neurons_.responding(),
+          patches, patches, neurons_.responding(bus),
           neurons_.patch_audience(position, rule_.table.peak, peak),
           [&](int n, int first, const std::int32_t* sums, int count, Operand* drives) {
             bus.saturations.responses += neurons_[n].drive(sums, count, position + first, drives);
@@ -141,7 +141,6 @@ class Layer final : public Learner {
     } else if constexpr (Policy::general) {
       update_.under_penalty();
     }
-    neurons_.wake();
     ++neurons_.counters.updates;
   }
 

@@ -158,10 +158,8 @@ class Neuron {
                     [=](int i, std::int32_t) { return widen(read(given, i)); });
   }
 
-  /// Gets ready for patches. `copy` is its row of the responding weights.
-  [[gnu::flatten]] void wake(Operand* copy) const {
-    if (rule_.formats.byte_weights) weights_.copy_as_bytes(copy, rule_.stride());
-  }
+  /// Gets ready for patches: `copy` is its row of the byte weights.
+  [[gnu::flatten]] void wake(Operand* copy) const { weights_.copy_as_bytes(copy, rule_.stride()); }
 
   void forget_window() {
     trace_.clear();

@@ -52,16 +52,20 @@ class Population {
   std::span<const Patch> voices() const { return {addresses_ + size, addresses_ + 2 * size}; }
   std::int16_t* voice(int n) const { return rows_.voice + n * rule.stride(); }
 
-  /// The rows with which neurons respond to patches. A byte copy lives in the voices' memory,
-  /// which is free between updates.
-  Operand* responding() const {
-    return reinterpret_cast<Operand*>(rule.formats.byte_weights ? rows_.voice : rows_.weights);
+  /// The rows with which the neurons on `bus` respond to patches, counted from neuron 0. A byte
+  /// copy lives in the memory of that bus's voices, which is free between updates.
+  Operand* responding(const Bus& bus) const {
+    if (!rule.formats.byte_weights) return reinterpret_cast<Operand*>(rows_.weights);
+    return reinterpret_cast<Operand*>(voice(bus.begin)) - bus.begin * rule.stride();
   }
 
-  /// Ends an update. No neuron may still need its voice.
-  void wake() {
-    if (!rule.formats.byte_weights) return;
-    each([&](int n, Bus&) { neurons_[n].wake(responding() + n * rule.stride()); });
+  /// Ends neuron n's update. Neither it nor those before it on `bus` may still need their voices.
+  void wake(int n, const Bus& bus) {
+    if (rule.formats.byte_weights) neurons_[n].wake(responding(bus) + n * rule.stride());
+  }
+
+  void wake_all() {
+    if (rule.formats.byte_weights) each([&](int n, Bus& bus) { wake(n, bus); });
   }
 
   /// The neurons as an audience of playback, whose products are exact.
@@ -91,6 +95,14 @@ class Population {
   template <class Task>
   void each(Task task) {
     on_buses([&](Bus& bus) {
+      if constexpr (Cached<Operand>) {
+        // Other threads have heard these rows. Taking them back one by one would be slow.
+        const std::size_t count = crew_ != nullptr ? bus.end - bus.begin : 0;
+        for (const auto rows : {weights(), voices()}) {
+          Broadcast<Operand>::template prefetch<true>(rows.subspan(bus.begin, count),
+                                                      rule.inputs());
+        }
+      }
       for (int n = bus.begin; n < bus.end; ++n) task(n, bus);
     });
   }
@@ -122,7 +134,7 @@ class Population {
 
   const Rule<Policy>& rule;
   const int size;
-  Counters counters{};
+  alignas(alignment) Counters counters{};  ///< apart from what other threads read
 
  private:
   std::size_t synapses() const { return size * rule.stride(); }
@@ -136,7 +148,7 @@ class Population {
     for (int share = 0; share < shares_; ++share) task(context, share);
   }
 
-  Neuron<Policy>* neurons_;
+  alignas(alignment) Neuron<Policy>* neurons_;
   NeuronMemory rows_;
   Patch* addresses_;
   Bus* buses_;

@@ -109,7 +109,8 @@ class Squares {
       const auto part = patches.subspan(first, count);
       const Broadcast<std::int16_t> vectors(bus.memory.panel, audience.inputs, part, part);
       in_runs(0, size_, group, [&](int leader, int members) {
-        vectors.respond(neurons_.responding() + leader * stride, stride, members, bus.memory.sums);
+        vectors.respond(neurons_.responding(bus) + leader * stride, stride, members,
+                        bus.memory.sums);
         for (int n = 0; n < members; ++n) {
           square(leader + n, bus.memory.sums + n * block, count, position + first);
         }

@@ -39,9 +39,9 @@ class Update {
     play(neurons_.voices(), neurons_.weights(), neurons_.weights(), {WeightFormat::fraction, 0});
     step(fraction);
     settle(neurons_.counters.updates + 1 >= rule_.settings.anneal);
-    neurons_.each([&](int n, Bus&) {
+    neurons_.each([&](int n, Bus& bus) {
       neurons_[n].take_up_carry(shift);
-      show_result(n);
+      finish(n, bus);
     });
   }
 
@@ -53,7 +53,7 @@ class Update {
     play(neurons_.voices(), neurons_.voices(), neurons_.voices(), overlaps);
     neurons_.each([&](int n, Bus&) { neurons_[n].finish_penalty(reports_[n].squares); });
     step(penalty_fraction);
-    neurons_.each([&](int n, Bus&) { show_result(n); });
+    neurons_.each([&](int n, Bus& bus) { finish(n, bus); });
   }
 
   /// Brings the weights back to orthonormal: w_i -= (w_i . w_j - [i = j]) w_j / 2. A round squares
@@ -130,7 +130,8 @@ class Update {
     });
   }
 
-  void show_result(int n) const {
+  void finish(int n, const Bus& bus) {
+    neurons_.wake(n, bus);
     neurons_.show(Stage::settled, n, WeightFormat::fraction, &Synapse::weight);
     neurons_.show(Stage::carry, n, trace_fraction(), &Synapse::trace);
   }

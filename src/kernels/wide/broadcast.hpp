@@ -68,13 +68,14 @@ class Broadcast {
                            stride);
   }
 
-  /// Asks the cache for vectors that a later broadcast will lay out. Inlined, or GCC drops
-  /// the call as having no effect.
-  [[gnu::always_inline]] void prefetch(std::span<const Patch> vectors) const {
+  /// Asks the cache for vectors, to read or to write. Inlined, or GCC drops the call as having no
+  /// effect.
+  template <bool Writing = false>
+  [[gnu::always_inline]] static void prefetch(std::span<const Patch> vectors, int inputs) {
     constexpr int values_in_line = 32;
     for (const Patch vector : vectors) {
-      for (int i = 0; i < inputs_; i += values_in_line) __builtin_prefetch(vector + i, 0, 2);
-      __builtin_prefetch(vector + inputs_ - 1, 0, 2);
+      for (int i = 0; i < inputs; i += values_in_line) __builtin_prefetch(vector + i, Writing, 2);
+      __builtin_prefetch(vector + inputs - 1, Writing, 2);
     }
   }
 

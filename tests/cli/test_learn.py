@@ -121,6 +121,29 @@ def test_says_when_nothing_was_learned(tmp_path):
     assert "little or nothing was learned" in done.stderr
 
 
+def test_nearly_singular_noise_ends_with_nothing_learned(tmp_path):
+    noise = np.random.default_rng(0).normal(size=(20_000, 8))
+    raw, whitening = tmp_path / "raw.npy", tmp_path / "w.npz"
+    np.save(raw, noise @ (np.ones((8, 8)) + 1e-3 * np.eye(8)))
+    run("whiten", raw, "-o", whitening)
+    done = run("learn", raw, "--whitening", whitening, "-o", tmp_path / "m.npz")
+    assert "little or nothing was learned" in done.stderr
+    assert np.isfinite(np.load(tmp_path / "m.npz")["filters"]).all()
+
+
+@pytest.mark.parametrize("precision", ["q16", "q8", "float"])
+@pytest.mark.parametrize("level", [0, 1], ids=["covered", "frozen"])
+def test_a_pipe_that_stands_still_loses_nothing(tmp_path, precision, level):
+    rows, rotation = laplace_mixture(12, 250_000)
+    still = np.tile(level * rows[0], (20_000, 1))
+    stream = np.vstack([still, rows[:100_000], still, rows[100_000:], still])
+    words = ["-", "--dim", 12, "--precision", precision, "-o", tmp_path / "m.npz"]
+    figures = summary("learn", *words, stdin=stream.tobytes())
+    assert (figures["updates"], figures["still_windows"]) == (250, 60)
+    assert any("stood still" in note for note in figures["notes"])
+    assert amari_index(np.load(tmp_path / "m.npz")["weights"] @ rotation.T) < 0.01
+
+
 @pytest.mark.parametrize("precision", ["q16", "q8"])
 def test_a_huge_value_saturates_with_its_sign(tmp_path, mixture, precision):
     rows = np.load(mixture[0])

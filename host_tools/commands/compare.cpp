@@ -46,9 +46,10 @@ int compare_saved(const Arguments& arguments, double tolerance) {
 
 int run(const Arguments& arguments) {
   const std::string folder = arguments.text("output");
-  const Plan plan{.seeds = static_cast<int>(arguments.integer("seeds", 1, 100)),
-                  .lockstep_windows = static_cast<int>(arguments.integer("lockstep", 1, 1'000'000)),
-                  .tolerance = arguments.number("tolerance", 0, 1)};
+  const ComparisonPlan plan{
+      .seeds = static_cast<int>(arguments.integer("seeds", 1, 100)),
+      .lockstep_windows = static_cast<int>(arguments.integer("lockstep", 1, 1'000'000)),
+      .tolerance = arguments.number("tolerance", 0, 1)};
   if (!arguments.inputs().empty() && arguments.inputs()[0].ends_with(".npz")) {
     return compare_saved(arguments, plan.tolerance);
   }
@@ -61,7 +62,7 @@ int run(const Arguments& arguments) {
 }  // namespace
 
 Command compare_command() {
-  const Plan plan;
+  const ComparisonPlan plan;
   const Options own{
       {"output,o", "DIR", "the folder for report.html, report.json and the CSV files"},
       {"seeds", "N", "runs in each arithmetic", std::to_string(plan.seeds)},

@@ -10,7 +10,7 @@
 namespace qcortex::host {
 namespace {
 
-constexpr Plan quick_plan{
+constexpr ComparisonPlan quick_plan{
     .seeds = 2, .lockstep_windows = 12, .curve_steps = 8, .try_proposal = false};
 
 Study built_in_study(int threads) {

@@ -61,7 +61,7 @@ std::string headline(const Comparison& comparison) {
 
 class Comparer {
  public:
-  Comparer(const Design& design, const Experiment& experiment, const Plan& plan)
+  Comparer(const Design& design, const Experiment& experiment, const ComparisonPlan& plan)
       : experiment_(experiment), plan_(plan), result_{{design}, {in_float(design)}} {
     if (plan.mixture)
       mixture_ = laplace_mixture(settings().inputs, mixture_samples, settings().seed);
@@ -192,14 +192,14 @@ class Comparer {
   }
 
   const Experiment& experiment_;
-  const Plan& plan_;
+  const ComparisonPlan& plan_;
   Comparison result_;
   std::optional<Mixture> mixture_;
 };
 
 }  // namespace
 
-Comparison compare(const Design& design, const Experiment& experiment, const Plan& plan) {
+Comparison compare(const Design& design, const Experiment& experiment, const ComparisonPlan& plan) {
   return Comparer(design, experiment, plan).run();
 }
 

@@ -10,7 +10,7 @@
 
 namespace qcortex::host {
 
-struct Plan {
+struct ComparisonPlan {
   int seeds = 3;
   int lockstep_windows = 48;
   int curve_steps = 12;
@@ -40,6 +40,7 @@ struct Comparison {
 };
 
 /// Runs all three comparisons. If one fails, it runs more to find the cause.
-Comparison compare(const Design& design, const Experiment& experiment, const Plan& plan = {});
+Comparison compare(const Design& design, const Experiment& experiment,
+                   const ComparisonPlan& plan = {});
 
 }  // namespace qcortex::host

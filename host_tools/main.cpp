@@ -3,11 +3,8 @@
 
 int main(int argc, char** argv) {
   using namespace qcortex::host;
-  std::vector<Command> commands;
-  for (auto make :
-       {demo_command, whiten_command, stream_command, learn_command, encode_command,
-        compare_command, sweep_command, golden_command, paper_command, export_command}) {
-    if (make != nullptr) commands.push_back(make());
-  }
+  const std::vector<Command> commands{
+      demo_command(),    whiten_command(), stream_command(), learn_command(), encode_command(),
+      compare_command(), sweep_command(),  golden_command(), paper_command(), export_command()};
   return run_program(commands, {argv + 1, argv + argc});
 }

@@ -4,15 +4,15 @@
 
 namespace qcortex::host {
 
-[[gnu::weak]] Command demo_command();
-[[gnu::weak]] Command whiten_command();
-[[gnu::weak]] Command stream_command();
-[[gnu::weak]] Command learn_command();
-[[gnu::weak]] Command encode_command();
-[[gnu::weak]] Command compare_command();
-[[gnu::weak]] Command sweep_command();
-[[gnu::weak]] Command golden_command();
-[[gnu::weak]] Command paper_command();
-[[gnu::weak]] Command export_command();
+Command demo_command();
+Command whiten_command();
+Command stream_command();
+Command learn_command();
+Command encode_command();
+Command compare_command();
+Command sweep_command();
+Command golden_command();
+Command paper_command();
+Command export_command();
 
 }  // namespace qcortex::host

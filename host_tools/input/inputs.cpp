@@ -51,7 +51,7 @@ Inputs open_inputs(const std::vector<std::string>& paths, const InputSettings& s
     FolderContents folder = open_folder(path, settings);
     for (std::size_t i = 0; i < folder.files.size(); ++i)
       add(folder.paths[i], std::move(folder.files[i]));
-    inputs.skipped += folder.strays.size();
+    }
     note_strays(folder.strays);
   }
 

@@ -16,7 +16,6 @@ struct Inputs {
   ImageSource images;                     ///< empty for signals
   std::unique_ptr<SignalSource> signals;  ///< null for images
   std::vector<std::string> files;         ///< every file that will be read, for `check_output`
-  std::size_t skipped = 0;                ///< stray files in folders
 };
 
 /// Opens files, and nested folders in sorted order. Stray files in folders are skipped with a

@@ -1,1 +1,1 @@
-qcortex_host_library(qcortex_job qcortex_report)
+qcortex_host_library(qcortex_learning qcortex_reference qcortex_report)

@@ -287,17 +287,4 @@ Svg draw_panels(const std::vector<Plot>& panels, int columns) {
   return canvas_of(across * panel_width, bottom, body);
 }
 
-Series histogram(std::string label, const std::vector<double>& values, double low, double high,
-                 int bins) {
-  Series series{.label = std::move(label), .y = std::vector<double>(bins), .mark = Mark::bars};
-  const double bin_width = (high - low) / bins;
-  for (int bin = 0; bin < bins; ++bin) series.x.push_back(low + (bin + 0.5) * bin_width);
-  for (const double value : values) {
-    if (value >= low && value <= high) {
-      ++series.y[static_cast<std::size_t>(std::fmin((value - low) / bin_width, bins - 1))];
-    }
-  }
-  return series;
-}
-
 }  // namespace qcortex::host

@@ -64,8 +64,4 @@ Svg draw(const Plot& plot);
 /// Panels side by side, `columns` to a row.
 Svg draw_panels(const std::vector<Plot>& panels, int columns = 3);
 
-/// Counts of `values` in `bins` equal bins from `low` to `high`. Other values are left out.
-Series histogram(std::string label, const std::vector<double>& values, double low, double high,
-                 int bins);
-
 }  // namespace qcortex::host

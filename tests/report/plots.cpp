@@ -68,9 +68,3 @@ TEST_CASE("the legend names each label once") {
   const Series series{"seeds", {0, 1}, {0, 1}, Mark::line, 0, true};
   CHECK(occurrences(draw({.series = {series, series}}), ">seeds<") == 1);
 }
-
-TEST_CASE("a histogram counts both ends and nothing beyond") {
-  const Series bars = histogram("", {0, 0.9, 1, 2, 2.1, -1, NAN}, 0, 2, 2);
-  CHECK(bars.x == std::vector{0.5, 1.5});
-  CHECK(bars.y == std::vector{2.0, 2.0});
-}

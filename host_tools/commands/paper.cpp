@@ -34,7 +34,8 @@ int run_paper(const Arguments& arguments) {
       paper::run_study({batch, view(data.train), view(data.held_out), data.whitening}, protocol);
 
   const auto claims = paper::judge_claims(study);
-  const std::string page = paper::write_report(study, claims, arguments.inputs(), folder);
+  const std::string page =
+      paper::write_report(study, claims, arguments.inputs(), data.files, folder);
   std::string words;
   for (const paper::Claim& claim : claims) {
     words += fmt::format("{}: {}: {}\n", claim.source, claim.statement, claim.verdict());

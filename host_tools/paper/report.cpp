@@ -121,9 +121,10 @@ void show_neurons(ReportFolder& report, const Study& study, const std::string& f
   make_output_folder(folder + "/neurons");
   for (const NamedRun& run : all_runs(study)) {
     const Fields& fields = run.learned->fields;
-    write_file(
-        fmt::format("{}/neurons/{}-{}-{}.csv", folder, run.objective(), run.stage, run.arithmetic),
-        neuron_table(fields.sparseness, fields.fits).csv());
+    const std::string path =
+        fmt::format("{}/neurons/{}-{}-{}.csv", folder, run.objective(), run.stage, run.arithmetic);
+    check_output(path, report.inputs);
+    write_file(path, neuron_table(fields.sparseness, fields.fits).csv());
   }
   report.page.paragraph(
       "The neurons of each OBJECTIVE.npz, which holds the converged q16 model, in the order of "
@@ -149,7 +150,8 @@ void prepare_folder(const std::string& folder, const std::vector<std::string>& f
 }
 
 std::string write_report(const Study& study, const std::vector<Claim>& claims,
-                         const std::vector<std::string>& inputs, const std::string& folder) {
+                         const std::vector<std::string>& inputs,
+                         const std::vector<std::string>& files, const std::string& folder) {
   for (const Findings& findings : study.arithmetics) {
     for (const Objective objective : objectives) {
       save_model(findings.of(objective).converged.model,
@@ -157,6 +159,7 @@ std::string write_report(const Study& study, const std::vector<Claim>& claims,
     }
   }
   ReportFolder report("On the choice of a sparse prior, in fixed point and float");
+  report.inputs = files;
   introduce(report, study, inputs);
   show_claims(report, claims);
   show_figures(report.page, study, folder);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "host_tools/analysis/median.hpp"
 #include "host_tools/linalg/product.hpp"
 #include "host_tools/support/error.hpp"
 
@@ -86,11 +87,7 @@ double amari_index(const Matrix& weights, const Matrix& unmixing) {
   return (mean_spread(gains) + mean_spread(gains.transpose())) / 2;
 }
 
-double Matching::median_cosine() const {
-  Vector sorted = cosine;
-  std::sort(sorted.begin(), sorted.end());
-  return (sorted[(sorted.size() - 1) / 2] + sorted[sorted.size() / 2]) / 2;
-}
+double Matching::median_cosine() const { return median({cosine.begin(), cosine.end()}); }
 
 Matching match_neurons(const Matrix& first, const Matrix& second) {
   if (first.rows() > second.rows()) {

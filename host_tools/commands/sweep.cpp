@@ -62,7 +62,7 @@ int run(const Arguments& arguments) {
   const std::string page = report.write(folder);
   report.figures["cells_run"] = store.cells_run();
   print_summary(arguments, report.figures,
-                fmt::format("{}\nReport: {}", sweep_words(sweep, plan, study), page));
+                fmt::format("{}\nReport: {}", sweep_words(sweep, plan), page));
   return sweep.smallest ? 0 : 1;
 }
 

@@ -11,8 +11,8 @@
 namespace qcortex::host {
 namespace {
 
-constexpr int fixed_colour = 0;
-constexpr int float_colour = 1;
+constexpr int fixed_colour = blue;
+constexpr int float_colour = red;
 
 std::string name_of(const Trial& trial) { return precision_name(trial.design); }
 

@@ -4,23 +4,18 @@
 
 #include "host_tools/analysis/similarity.hpp"
 #include "host_tools/analysis/sparseness.hpp"
-#include "host_tools/learning/presenter.hpp"
-#include "host_tools/stream/feed.hpp"
+#include "host_tools/learning/course.hpp"
 
 namespace qcortex::host {
 
 Run learn(const Design& design, const Experiment& experiment, int curve_steps) {
-  const auto feed = feed_from_rows(experiment.training, design.settings.seed, experiment.in_order);
-  const auto trainer = make_trainer(design, {.kernel = experiment.machine.kernel});
-  Presenter presenter(*feed, *trainer);
+  Course course(design, experiment.training, experiment.in_order, experiment.machine.kernel);
   Run run;
-  std::uint64_t done = 0;
   for (int step = 0; step < curve_steps; ++step) {
-    done += presenter.present(experiment.patches * step / curve_steps - done);
-    run.curve.push_back(cauchy_loss(trainer->model().weights, experiment.held_out));
+    const Model model = course.after_patches(experiment.patches * step / curve_steps);
+    run.curve.push_back(cauchy_loss(model.weights, experiment.held_out));
   }
-  presenter.present(experiment.patches - done);
-  run.model = trainer->model();
+  run.model = course.after_patches(experiment.patches);
   run.loss = cauchy_loss(run.model.weights, experiment.held_out);
   run.correlation = largest_correlation(run.model.weights);
   run.curve.push_back(run.loss);
@@ -32,11 +27,7 @@ Design with_later_seed(Design design, int later) {
   return design;
 }
 
-Design in_float(Design design) {
-  design.floating = true;
-  design.settings.formats = preset_formats(Precision::q16, design.settings.objective);
-  return design;
-}
+Design in_float(const Design& design) { return {with_q16_formats(design.settings), true}; }
 
 double QualityScale::operator()(double loss) const { return quality(loss, chance, reference); }
 

@@ -32,7 +32,7 @@ Run learn(const Design& design, const Experiment& experiment, int curve_steps = 
 /// `design` with the seed that comes `later` after its own.
 Design with_later_seed(Design design, int later);
 /// The float reference for `design`.
-Design in_float(Design design);
+Design in_float(const Design& design);
 
 /// Puts held-out losses on a scale where random filters are 0 and float is 1.
 struct QualityScale {

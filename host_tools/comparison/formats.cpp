@@ -25,10 +25,10 @@ std::string format_name(Format format) {
   return fmt::format("{}.{}", int{format.bits}, int{format.fraction});
 }
 
-std::string format_options(const Settings& settings) {
-  std::string options = settings.formats.byte_weights ? "--precision q8" : "--precision q16";
+std::string format_options(const Formats& formats) {
+  std::string options = formats.byte_weights ? "--precision q8" : "--precision q16";
   for (const Signal& signal : signals) {
-    const Format format = settings.formats.*signal.format;
+    const Format format = formats.*signal.format;
     options += fmt::format(" --bits {}={}", signal.name, format_name(format));
     if (format.rounding == Rounding::nearest) continue;
     options += fmt::format(" --rounding {}={}", signal.name,

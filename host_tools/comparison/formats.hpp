@@ -16,8 +16,8 @@ bool has_whole_products(const Formats& formats);
 /// Bits and fraction bits, as --bits takes them.
 std::string format_name(Format format);
 
-/// The options of `learn` that give the formats of `settings`.
-std::string format_options(const Settings& settings);
+/// The options of `learn` that give `formats`.
+std::string format_options(const Formats& formats);
 
 /// The weight, the step, the trace and two bits for the last sign, packed.
 double bytes_per_synapse(const Formats& formats);

@@ -82,8 +82,6 @@ Plot range_plot(std::string_view name, const Range& range, Format proposed) {
     bars.x.push_back(std::exp2(Range::lowest_octave + entry + 0.5));
     bars.y.push_back(1.0 * range.octaves[entry] / range.count);
   }
-  constexpr int green = 2;
-  constexpr int red = 1;
   return {.title = fmt::format("{} in {}", name, format_name(range.format)),
           .x = {"Magnitude", Scale::log2},
           .y = {.label = "Share of values", .scale = Scale::log10, .high = 1},
@@ -133,9 +131,7 @@ void report_ranges(const Comparison& comparison, ReportFolder& report) {
     }
     plots.push_back({draw(range_plot(signals[i].name, range, proposed))});
   }
-  Settings proposed = comparison.fixed.design.settings;
-  proposed.formats = comparison.proposal;
-  report.figures["proposed_options"] = format_options(proposed);
+  report.figures["proposed_options"] = format_options(comparison.proposal);
 
   report.page.heading("Where the bits go");
   report.page.paragraph(
@@ -147,7 +143,7 @@ void report_ranges(const Comparison& comparison, ReportFolder& report) {
   report.page.paragraph(
       "The proposed formats span these values and resolve a typical one. To find the fewest bits "
       "that still learn, run qcortex sweep.");
-  report.page.code(format_options(proposed));
+  report.page.code(format_options(comparison.proposal));
 }
 
 }  // namespace qcortex::host

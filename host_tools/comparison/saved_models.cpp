@@ -60,11 +60,9 @@ Table model_table(const std::vector<std::pair<std::string, const Run*>>& models)
                {"saturations", "Saturations"}});
   for (const auto& [path, run] : models) {
     const Model& model = run->model;
-    const Saturations& counts = model.counters.saturations;
     table.add_row({path, precision_name(model.design), model.weights.rows(), model.counters.patches,
                    run->loss, run->correlation,
-                   model.saturated_inputs + counts.responses + counts.drives + counts.traces +
-                       counts.weights});
+                   model.saturated_inputs + total(model.counters.saturations)});
   }
   return table;
 }

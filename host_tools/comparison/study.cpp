@@ -74,7 +74,7 @@ void report_study(const Study& study, ReportFolder& report) {
   }
   report.page.heading("Settings");
   report.page.paragraph(words + ".");
-  report.page.code(format_options(study.design.settings));
+  report.page.code(format_options(study.design.settings.formats));
 }
 
 }  // namespace qcortex::host

@@ -8,8 +8,7 @@ namespace qcortex::host {
 
 Model device_model(Model model) {
   if (!model.design.floating) return model;
-  Settings settings = model.design.settings;
-  settings.formats = preset_formats(Precision::q16, settings.objective);
+  Settings settings = with_q16_formats(model.design.settings);
   const std::uint64_t updates = model.counters.updates;
   settings.first_step = settings.first_floor = step_floor(settings, updates);
   settings.anneal -= std::min<std::uint64_t>(updates, settings.anneal);

@@ -1,11 +1,11 @@
 #include "host_tools/input/row_writer.hpp"
 
-#include <boost/algorithm/string/replace.hpp>
 #include <charconv>
 
 #include "host_tools/files/npy.hpp"
 #include "host_tools/input/sound/wav_writer.hpp"
 #include "host_tools/input/text.hpp"
+#include "host_tools/support/csv.hpp"
 #include "host_tools/support/error.hpp"
 
 namespace qcortex::host {
@@ -23,19 +23,12 @@ class ArrayWriter final : public RowWriter {
   NpyWriter file_;
 };
 
-/// A cell that a spreadsheet shows as text, and never runs as a formula.
-std::string text_cell(std::string text) {
-  if (text.find_first_of("=+-@\t\r") == 0) text.insert(0, "'");
-  if (text.find_first_of(",;\"\t\r\n") == std::string::npos) return text;
-  return '"' + boost::algorithm::replace_all_copy(text, "\"", "\"\"") + '"';
-}
-
 class TableWriter final : public RowWriter {
  public:
   TableWriter(const std::string& path, const std::vector<std::string>& names, char separator)
       : file_(path), separator_(separator) {
     std::string header;
-    for (const std::string& name : names) header += text_cell(name) + separator;
+    for (const std::string& name : names) header += csv_text(name) + separator;
     if (!header.empty()) header.back() = '\n';
     file_.write(header);
   }

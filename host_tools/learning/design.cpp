@@ -3,12 +3,23 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "host_tools/support/error.hpp"
+
 namespace qcortex::host {
 
 double real(Constant constant) { return std::ldexp(constant, -constant_fraction); }
 
 Constant constant(double value) {
   return static_cast<Constant>(std::llround(std::ldexp(value, constant_fraction)));
+}
+
+void require_sound(const Settings& settings) {
+  if (const char* fault = find_fault(settings)) fail("these settings cannot run: {}", fault);
+}
+
+Settings with_q16_formats(Settings settings) {
+  settings.formats = preset_formats(Precision::q16, settings.objective);
+  return settings;
 }
 
 std::string precision_name(const Design& design) {

@@ -58,6 +58,11 @@ inline constexpr std::array<RuleConstant, 9> rule_constants{{
 double real(Constant constant);
 Constant constant(double value);
 
+/// Refuses settings that the core cannot run, naming the cause.
+void require_sound(const Settings& settings);
+
+Settings with_q16_formats(Settings settings);
+
 /// "float", "q16", "q8", or "custom" for any other formats.
 std::string precision_name(const Design& design);
 

@@ -5,7 +5,6 @@
 
 #include "host_tools/learning/state_bytes.hpp"
 #include "host_tools/learning/thread_crew.hpp"
-#include "host_tools/support/error.hpp"
 #include "host_tools/support/large_buffer.hpp"
 
 namespace qcortex::host {
@@ -43,7 +42,7 @@ HostLearner::HostLearner(std::string_view checkpoint, const Machine& machine, Ob
 HostLearner::~HostLearner() = default;
 
 void HostLearner::create(const Settings& settings, const Machine& machine, Observer* observer) {
-  if (const char* fault = find_fault(settings)) fail("these settings cannot run: {}", fault);
+  require_sound(settings);
   const Engine engine =
       observer != nullptr ? general_engine(machine.kernel) : engine_for(settings, machine.kernel);
   resources_ = std::make_unique<Resources>(useful_threads(settings, machine.threads));

@@ -39,6 +39,11 @@ struct Model {
   Matrix basis() const;
 };
 
+/// Of every kind that the learner counts, which leaves out the inputs.
+inline std::uint64_t total(const Saturations& counts) {
+  return counts.responses + counts.drives + counts.traces + counts.weights;
+}
+
 void save_model(const Model& model, const std::string& path, Sync sync = Sync::no);
 
 /// Refuses a damaged file, or one from a newer release, naming the cause.

@@ -1,5 +1,7 @@
 #include "host_tools/learning/options.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <charconv>
 #include <nlohmann/json.hpp>
@@ -15,9 +17,7 @@ namespace {
 
 template <class Names>
 std::string choices(const Names& names, std::string_view separator = "|") {
-  std::string all;
-  for (const std::string_view name : names) all.append(all.empty() ? "" : separator).append(name);
-  return all;
+  return fmt::to_string(fmt::join(names, separator));
 }
 
 template <class Names>
@@ -174,7 +174,7 @@ Design read_design(const Arguments& arguments, int inputs) {
     if (precision == "float") fail("--bits and --rounding need --precision q16 or q8");
     settings.formats = with_word_lengths(settings, read_word_lengths(arguments));
   }
-  if (const char* fault = find_fault(settings)) fail("these settings cannot run: {}", fault);
+  require_sound(settings);
   return {settings, precision == "float"};
 }
 

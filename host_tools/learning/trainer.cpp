@@ -29,8 +29,7 @@ Model starting_model(const Design& design, const Matrix* weights) {
   const Settings& settings = design.settings;
   if (design.floating) {
     // The draw of the core, so that one seed starts both alike.
-    Settings q16 = settings;
-    q16.formats = preset_formats(Precision::q16, settings.objective);
+    const Settings q16 = with_q16_formats(settings);
     const Matrix start =
         weights != nullptr ? unit_rows(*weights, settings) : HostLearner(q16).model().weights;
     return float_trainer(settings, start, 1)->model();

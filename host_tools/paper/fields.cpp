@@ -3,15 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "host_tools/analysis/median.hpp"
 #include "host_tools/analysis/similarity.hpp"
 
 namespace qcortex::host::paper {
 namespace {
-
-double median(std::vector<double> values) {
-  std::ranges::sort(values);
-  return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
-}
 
 double radius_of(const Vector& field, int side) {
   if (field.isZero(0)) return 0;

@@ -153,10 +153,10 @@ Svg convergence_figure(const Study& study) {
     plot.series.push_back({label, curve.x, curve.y, Mark::line_and_points, colour, floating});
   };
   for (const Findings& findings : study.arithmetics) {
-    add(fmt::format("RPROP, {}", findings.name), findings.rprop, 0, findings.floating);
+    add(fmt::format("RPROP, {}", findings.name), findings.rprop, blue, findings.floating);
   }
-  add("descent, stable scale", study.steady_descent, 1, true);
-  add("descent, adaptive scale", study.adaptive_descent, 2, true);
+  add("descent, stable scale", study.steady_descent, red, true);
+  add("descent, adaptive scale", study.adaptive_descent, green, true);
   return draw(plot);
 }
 

@@ -1,6 +1,6 @@
 #include "host_tools/paper/report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "host_tools/files/output_file.hpp"
 #include "host_tools/input/image_source.hpp"
@@ -59,11 +59,10 @@ Table run_table(const Study& study) {
                {"saturations", "Saturations"}});
   const auto add = [&](Cell objective, const char* run, Cell arithmetic, const Counters& counters,
                        const Fields& fields) {
-    const auto [responses, drives, traces, weights] = counters.saturations;
     table.add_row({std::move(objective), run, std::move(arithmetic), counters.updates,
                    gabor_share(fields.fits), fields.r_squared, fields.radius, fields.sd,
                    fields.correlation, fields.sparseness.loss.mean(), fields.overfit,
-                   responses + drives + traces + weights});
+                   total(counters.saturations)});
   };
   add({}, "start", {}, {}, study.start);
   for (const NamedRun& run : all_runs(study)) {
@@ -74,8 +73,8 @@ Table run_table(const Study& study) {
 }
 
 void introduce(ReportFolder& report, const Study& study, const std::vector<std::string>& inputs) {
-  std::string source = inputs.empty() ? "the built-in photographs" : "";
-  for (const std::string& input : inputs) source += (source.empty() ? "" : ", ") + input;
+  const std::string source =
+      inputs.empty() ? "the built-in photographs" : fmt::to_string(fmt::join(inputs, ", "));
   const Whitening& pca = *study.whitening;
   report.page.paragraph(fmt::format(
       "Körding, Kayser and König (Reviews in the Neurosciences 14:53–62, 2003) compared six "

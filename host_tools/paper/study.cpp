@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "host_tools/learning/batch.hpp"
-#include "host_tools/learning/presenter.hpp"
+#include "host_tools/learning/course.hpp"
 #include "host_tools/reference/descent.hpp"
 #include "host_tools/reference/objectives.hpp"
 #include "host_tools/reference/rule.hpp"
@@ -12,28 +12,6 @@
 
 namespace qcortex::host::paper {
 namespace {
-
-/// A learner on its way through rows that repeat.
-class Course {
- public:
-  Course(const Design& design, RowsView rows, bool in_order, int kernel)
-      : window_(design.settings.window),
-        feed_(feed_from_rows(rows, design.settings.seed, in_order)),
-        trainer_(make_trainer(design, {.kernel = kernel})),
-        presenter_(*feed_, *trainer_) {}
-
-  Model after(std::uint64_t windows) {
-    presented_ += presenter_.present(windows * window_ - presented_);
-    return trainer_->model();
-  }
-
- private:
-  std::uint64_t window_;
-  std::unique_ptr<Feed> feed_;
-  std::unique_ptr<Trainer> trainer_;
-  Presenter presenter_;
-  std::uint64_t presented_ = 0;
-};
 
 /// The runs of a study. They share nothing that changes, so any may overlap.
 class Runner {
@@ -50,10 +28,11 @@ class Runner {
     Course course = batch_course(batch_settings(objective), findings);
     Runs& runs = findings.of(objective);
     if (objective == probe_objective) {
-      findings.rprop = progress([&](std::uint32_t done) { return course.after(done).weights; });
+      findings.rprop =
+          progress([&](std::uint32_t done) { return course.after_windows(done).weights; });
     }
-    runs.protocol = measured(course.after(iterations_for(objective, protocol_.iterations)));
-    runs.converged = measured(course.after(protocol_.converged_iterations(objective)));
+    runs.protocol = measured(course.after_windows(iterations_for(objective, protocol_.iterations)));
+    runs.converged = measured(course.after_windows(protocol_.converged_iterations(objective)));
     const Matrix& weights = runs.converged.model.weights;
     runs.all = measure_distribution(objective, start_, weights, stimuli_.batch, all_coefficients);
     runs.small =
@@ -63,14 +42,13 @@ class Runner {
   void learn_from_stream(Objective objective, Findings& findings) const {
     const Settings settings = defaults(objective, Decorrelation::constraint);
     Course course({settings, findings.floating}, stimuli_.stream, false, protocol_.machine.kernel);
-    findings.of(objective).streamed =
-        measured(course.after(patches_to_finish(settings) / settings.window));
+    findings.of(objective).streamed = measured(course.after_patches(patches_to_finish(settings)));
   }
 
   void learn_under_weak_penalty(Findings& findings) const {
     Settings settings = batch_settings(probe_objective);
     settings.lambda /= weakening;
-    findings.weak = measured(batch_course(settings, findings).after(protocol_.iterations));
+    findings.weak = measured(batch_course(settings, findings).after_windows(protocol_.iterations));
   }
 
   Curve descend(double growth) const {

@@ -11,6 +11,9 @@ enum class Mark { line, points, line_and_points, bars };
 
 /// A `colour` is an index into a colour-blind-safe palette of eight, or one of these.
 inline constexpr int colour_by_order = -1;
+inline constexpr int blue = 0;
+inline constexpr int red = 1;
+inline constexpr int green = 2;
 inline constexpr int grey = 7;
 
 /// Points that are not finite, or not positive on a log axis, leave a gap.

@@ -8,6 +8,7 @@
 #include <stdexcept>
 
 #include "host_tools/report/text.hpp"
+#include "host_tools/support/csv.hpp"
 
 namespace qcortex::host {
 namespace {
@@ -20,18 +21,8 @@ std::string for_people(const Cell& cell, int decimals) {
   return decimals < 0 ? fmt::format("{:.4g}", *real) : fmt::format("{:.{}f}", *real, decimals);
 }
 
-std::string csv_text(std::string_view raw) {
-  std::string text = readable(raw);
-  const auto first = text.find_first_not_of(" \n");
-  if (first != std::string::npos && text.find_first_of("=+-@") == first) text = '\'' + text;
-  if (text.find_first_of(",;\"\n") == std::string::npos) return text;
-  std::string quoted = "\"";
-  for (const char letter : text) quoted.append(letter == '"' ? 2 : 1, letter);
-  return quoted + '"';
-}
-
 std::string csv_field(const Cell& cell) {
-  if (const auto* text = std::get_if<std::string>(&cell.value)) return csv_text(*text);
+  if (const auto* text = std::get_if<std::string>(&cell.value)) return csv_text(readable(*text));
   if (const auto* real = std::get_if<double>(&cell.value)) return fmt::format("{}", *real);
   return for_people(cell, 0);
 }
@@ -115,7 +106,7 @@ std::string Table::csv() const {
     std::ranges::transform(items, fields.begin(), field);
     file += fmt::format("{}\n", fmt::join(fields, ","));
   };
-  write(columns_, [](const Column& column) { return csv_text(column.key); });
+  write(columns_, [](const Column& column) { return csv_text(readable(column.key)); });
   for (const auto& row : rows_) write(row, csv_field);
   return file;
 }

@@ -10,10 +10,6 @@
 namespace qcortex::host {
 namespace {
 
-constexpr int blue = 0;
-constexpr int red = 1;
-constexpr int green = 2;
-
 std::string conclusion(const Sweep& sweep, const SweepPlan& plan) {
   if (!sweep.smallest) return fmt::format("No formats reach quality {}.", plan.target);
   return fmt::format(
@@ -21,12 +17,6 @@ std::string conclusion(const Sweep& sweep, const SweepPlan& plan) {
       "target of {}.",
       bytes_per_synapse(sweep.smallest->formats), sweep.smallest->quality.mean, plan.fresh_seeds,
       plan.target);
-}
-
-std::string options_of(const Point& point, const Study& study) {
-  Settings settings = study.design.settings;
-  settings.formats = point.formats;
-  return format_options(settings);
 }
 
 int bits_of(const Point& point, std::size_t signal) {
@@ -152,9 +142,9 @@ ReportFolder sweep_report(const Sweep& sweep, const SweepPlan& plan, const Study
   report.figures["target"] = plan.target;
   report.page.verdict(sweep.smallest ? Tone::good : Tone::bad, conclusion(sweep, plan));
   if (sweep.smallest) {
-    report.figures["options"] = options_of(*sweep.smallest, study);
+    report.figures["options"] = format_options(sweep.smallest->formats);
     report.figures["bytes_per_synapse"] = bytes_per_synapse(sweep.smallest->formats);
-    report.page.code(options_of(*sweep.smallest, study));
+    report.page.code(format_options(sweep.smallest->formats));
   }
   report.page.paragraph(fmt::format(
       "Quality is held-out sparseness, where random filters are 0 and float is 1, as a mean over "
@@ -178,10 +168,10 @@ ReportFolder sweep_report(const Sweep& sweep, const SweepPlan& plan, const Study
   return report;
 }
 
-std::string sweep_words(const Sweep& sweep, const SweepPlan& plan, const Study& study) {
+std::string sweep_words(const Sweep& sweep, const SweepPlan& plan) {
   return fmt::format("Quality with one signal narrowed (random 0, float 1):\n{}\n\n{}{}",
                      overview(sweep).text(), conclusion(sweep, plan),
-                     sweep.smallest ? "\n" + options_of(*sweep.smallest, study) : "");
+                     sweep.smallest ? "\n" + format_options(sweep.smallest->formats) : "");
 }
 
 }  // namespace qcortex::host

@@ -10,6 +10,6 @@ namespace qcortex::host {
 ReportFolder sweep_report(const Sweep& sweep, const SweepPlan& plan, const Study& study);
 
 /// The word-length table and the conclusion, for a terminal.
-std::string sweep_words(const Sweep& sweep, const SweepPlan& plan, const Study& study);
+std::string sweep_words(const Sweep& sweep, const SweepPlan& plan);
 
 }  // namespace qcortex::host

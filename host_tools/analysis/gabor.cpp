@@ -85,8 +85,9 @@ class Fitter {
     Wave columns(side_);
     for (int ky = 0; ky <= side_ / 2; ++ky) {
       columns.setZero();
-      for (int row = 0; row < side_; ++row)
+      for (int row = 0; row < side_; ++row) {
         columns += waves[ky][row] * pixels.segment(row * side_, side_);
+      }
       for (int kx = ky == 0 ? 1 : 0; kx < side_; ++kx) {
         const float power = std::norm((columns * waves[kx]).sum());
         if (power <= most) continue;

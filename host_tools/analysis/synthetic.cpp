@@ -10,8 +10,7 @@
 namespace qcortex::host {
 namespace {
 
-// Apart from each other and from a learner's labels, so that equal seeds never give away the
-// answer.
+// Apart from each other and from a learner's labels, so equal seeds never give away the answer.
 enum Label : std::uint32_t { filter_label = 0x616e0000, rotation_label, source_label };
 
 /// In (-1, 1), never 0.

@@ -47,8 +47,9 @@ class BoardTrainer final : public Trainer {
                    : starts_from_seed(start) ? Origin::seed
                                              : Origin::host;
     if (settings.raw_scale > 0) {
-      if (!start.whitening)
+      if (!start.whitening) {
         fail("--raw-scale needs a whitening: give --whitening or --whitened-by");
+      }
       sensor_.emplace(start.whitening, settings.raw_scale).describe(setup);
     }
     StringWriter head;

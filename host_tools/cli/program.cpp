@@ -23,8 +23,9 @@ int print(const std::string& text) {
 
 std::string version() {
   std::string text = "qcortex " QCORTEX_VERSION "\nkernels:";
-  for (int kernel = 0; kernel < kernel_count(); ++kernel)
+  for (int kernel = 0; kernel < kernel_count(); ++kernel) {
     text.append(" ").append(kernel_name(kernel));
+  }
   return text + "\n";
 }
 

@@ -26,8 +26,9 @@ Dataset open_test_data(FeedSettings feed, const SavedModel& reference) {
 
 int compare_saved(const Arguments& arguments, double tolerance) {
   const std::vector<std::string>& inputs = arguments.inputs();
-  if (inputs.size() < 2)
+  if (inputs.size() < 2) {
     fail("{} is a saved model: name a second one to compare it with", inputs[0]);
+  }
   for (const Option& option : design_options()) {
     if (arguments.has(option.name)) fail("--{} does not apply to saved models", option.name);
   }

@@ -42,7 +42,7 @@ void summarise(const Arguments& arguments, const Model& model, const Feed& feed,
   for (const std::string& words : notes) note(words);
 
   nlohmann::ordered_json figures{{"model", arguments.text("output")}};
-  figures.update(count(model));
+  figures.update(describe_counters(model));
   trainer.report(figures);
   figures["seconds"] = seconds;
   figures["notes"] = notes;

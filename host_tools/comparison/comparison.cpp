@@ -63,8 +63,9 @@ class Comparer {
  public:
   Comparer(const Design& design, const Experiment& experiment, const ComparisonPlan& plan)
       : experiment_(experiment), plan_(plan), result_{{design}, {in_float(design)}} {
-    if (plan.mixture)
+    if (plan.mixture) {
       mixture_ = laplace_mixture(settings().inputs, mixture_samples, settings().seed);
+    }
   }
 
   Comparison run() && {
@@ -158,8 +159,8 @@ class Comparer {
     }
     if (suspects.size() < 2 || !probe({variant("every signal as in q16", wide)})[0].passed) {
       return explain(
-          "No word length was found at fault, since q16's formats fail too. Look at "
-          "the saturations, and try more --seeds or --patches.");
+          "No word length was found at fault, since q16's formats fail too. Look at the "
+          "saturations, and try more --seeds or --patches.");
     }
     causes = single_out(suspects, wide, given, "as given", false);
     if (!causes.empty()) {

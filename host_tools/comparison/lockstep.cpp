@@ -108,8 +108,9 @@ class LockstepRun {
       if (!allowance(index, start, end).covers(fixed[index], guided[index])) ++stage.unexplained;
     }
     result_.windows.push_back(agreement);
-    for (std::size_t i = 0; i < signals.size(); ++i)
+    for (std::size_t i = 0; i < signals.size(); ++i) {
       result_.ranges[i].add(guided[signal_stages[i]]);
+    }
 
     constexpr std::size_t moved = lockstep_index(Stage::moved);
     const auto asked = end.last_signs.array() != 0;

@@ -114,8 +114,9 @@ bool belongs_with(const Candidate& leader, const Candidate& candidate) {
 
 FolderContents open_folder(const std::string& folder, const InputSettings& settings) {
   std::vector<Candidate> candidates;
-  for (const std::string& path : list_files(folder))
+  for (const std::string& path : list_files(folder)) {
     candidates.push_back(try_to_open(path, settings));
+  }
   const Candidate* leader = leading_file(candidates);
 
   FolderContents contents;

@@ -54,8 +54,9 @@ InputFile open_file(const std::string& path, const InputSettings& settings) {
   const std::string extension = extension_of(path);
   if (bytes.empty()) fail("{} is empty", path);
   if (names_van_hateren(extension)) return open_still(path, decode_van_hateren);
-  if (names_camera_raw(extension))
+  if (names_camera_raw(extension)) {
     throw NotData(path + " is a camera's raw file; export it as 16-bit TIFF");
+  }
   if (bytes.starts_with("\x89PNG")) return open_still(path, decode_png);
   if (bytes.starts_with("\xFF\xD8\xFF")) return open_still(path, decode_jpeg);
   if (starts_as_tiff(bytes)) return open_tiff(path);

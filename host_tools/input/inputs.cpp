@@ -23,8 +23,9 @@ void note_strays(const std::vector<std::string>& strays) {
 void note_remarks(const std::vector<SignalFile>& files) {
   std::set<std::string> made;
   for (const SignalFile& file : files) {
-    if (!file.remark.empty() && made.insert(file.remark).second)
+    if (!file.remark.empty() && made.insert(file.remark).second) {
       note(file.info.name + ": " + file.remark);
+    }
   }
 }
 
@@ -49,9 +50,10 @@ Inputs open_inputs(const std::vector<std::string>& paths, const InputSettings& s
       continue;
     }
     FolderContents folder = open_folder(path, settings);
-    for (std::size_t i = 0; i < folder.files.size(); ++i)
+    for (std::size_t i = 0; i < folder.files.size(); ++i) {
       add(folder.paths[i], std::move(folder.files[i]));
     }
+    inputs.skipped += folder.strays.size();
     note_strays(folder.strays);
   }
 

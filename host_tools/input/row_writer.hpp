@@ -20,8 +20,7 @@ class RowWriter {
 
 /// Chooses the format by extension, and refuses any other:
 /// - .npy: float32.
-/// - .csv, .tsv: the shortest text that reads back as the same float32, under `column_names` if
-/// any.
+/// - .csv, .tsv: the shortest text that reads back as the same float32, under any `column_names`.
 /// - .wav: float32 at `sample_rate`, which is required. Values are neither scaled nor clipped, and
 ///   players take 1 as full scale.
 /// `rows` may be unknown, and `name` is not used.

@@ -29,7 +29,7 @@ bool looks_gaussian(const Matrix& weights, RowsView sample, std::uint64_t distin
 
 }  // namespace
 
-nlohmann::ordered_json count(const Model& model) {
+nlohmann::ordered_json describe_counters(const Model& model) {
   const Counters& counters = model.counters;
   nlohmann::ordered_json figures{{"patches", counters.patches},
                                  {"updates", counters.updates},

@@ -10,7 +10,7 @@
 namespace qcortex::host {
 
 /// A model's counters, for a summary.
-nlohmann::ordered_json count(const Model& model);
+nlohmann::ordered_json describe_counters(const Model& model);
 
 /// What a user must hear before trusting `model`. `sample` holds some of the patches that it
 /// learned from, of which `distinct` were different.

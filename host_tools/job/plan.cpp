@@ -88,8 +88,7 @@ Options plan_options() {
       {"patches", "N",
        "stop once N patches are learned, counting those before a --resume; a file repeats as "
        "needed (default: until the floor has fallen and a file has been seen whole; with "
-       "--in-order, a "
-       "file once; a pipe to its end)"},
+       "--in-order, a file once; a pipe to its end)"},
       {"batch", "",
        "the paper's protocol: RPROP under the penalty, with no floor, on one batch for every "
        "update (40000 patches, a whole file, or --window)"},

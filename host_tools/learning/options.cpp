@@ -112,8 +112,9 @@ void read_constants(const Arguments& arguments, Settings& s) {
   if (arguments.has("window")) s.window = arguments.integer("window", 1, max_window);
   if (arguments.has("anneal")) s.anneal = arguments.integer("anneal", 0, 1'000'000'000);
   if (arguments.has("polarity")) s.adapt_polarity = arguments.text("polarity") == "adapt";
-  if (arguments.has("reversal"))
+  if (arguments.has("reversal")) {
     s.reversal = chosen<Reversal>(arguments, "reversal", reversal_names);
+  }
   for (const RuleConstant& each : rule_constants) {
     if (arguments.has(each.name)) s.*each.value = constant(arguments.number(each.name, 0, 255));
   }

@@ -112,9 +112,9 @@ Svg batch_sheets(const Study& study) {
     for (const auto stage : {&Runs::protocol, &Runs::converged}) {
       for (const Findings& findings : study.arithmetics) {
         const Learned& learned = findings.of(objective).*stage;
-        if (stage == &Runs::converged && learned.model.counters.updates ==
-                                             findings.of(objective).protocol.model.counters.updates)
-          continue;
+        const bool went_on = learned.model.counters.updates !=
+                             findings.of(objective).protocol.model.counters.updates;
+        if (stage == &Runs::converged && !went_on) continue;
         const std::string title = fmt::format("{}, {} iterations, {}", definition(objective).name,
                                               learned.model.counters.updates, findings.name);
         sheets.push_back(sheet(study, title, learned.fields));

@@ -96,8 +96,7 @@ void introduce(ReportFolder& report, const Study& study, const std::vector<std::
 void show_claims(ReportFolder& report, const std::vector<Claim>& claims) {
   report.page.verdict(
       Tone::neutral, tally(claims),
-      "The paper's video is not available, so a claim that fails here may well hold "
-      "there.");
+      "The paper's video is not available, so a claim that fails here may well hold there.");
   report.page.heading("The paper's claims");
   report.show("claims", claim_table(claims),
               fmt::format("A claim holds if both figures meet its criterion; one near its "

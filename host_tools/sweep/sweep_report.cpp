@@ -13,8 +13,7 @@ namespace {
 std::string conclusion(const Sweep& sweep, const SweepPlan& plan) {
   if (!sweep.smallest) return fmt::format("No formats reach quality {}.", plan.target);
   return fmt::format(
-      "{} bytes per synapse are enough: quality {:.3f} on {} fresh seeds, for a "
-      "target of {}.",
+      "{} bytes per synapse are enough: quality {:.3f} on {} fresh seeds, for a target of {}.",
       bytes_per_synapse(sweep.smallest->formats), sweep.smallest->quality.mean, plan.fresh_seeds,
       plan.target);
 }
@@ -79,8 +78,9 @@ Table search_table(const Sweep& sweep) {
   Table table = point_table(columns);
   for (const auto& [action, point, kept] : sweep.search) {
     std::vector<Cell> row{action};
-    for (const Signal& signal : signals)
+    for (const Signal& signal : signals) {
       row.emplace_back(format_name(point.formats.*signal.format));
+    }
     add_point(table, row, point, kept ? "kept" : "dropped");
   }
   return table;

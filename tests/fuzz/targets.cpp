@@ -17,8 +17,9 @@ namespace {
 
 std::string as_file(std::string_view bytes) {
   static const int descriptor = memfd_create("input", 0);
-  if (ftruncate(descriptor, 0) != 0 || pwrite(descriptor, bytes.data(), bytes.size(), 0) < 0)
+  if (ftruncate(descriptor, 0) != 0 || pwrite(descriptor, bytes.data(), bytes.size(), 0) < 0) {
     std::abort();
+  }
   return fmt::format("/proc/self/fd/{}", descriptor);
 }
 

@@ -49,8 +49,9 @@ TEST_CASE("an archive gives back what was put in, and refuses truncation and cha
   CHECK(loaded.text("label") == "na\u00efve");
   CHECK_THROWS_WITH_AS(loaded.vector("steps"), Contains("no array named 'steps'"), Error);
 
-  for (std::size_t size = 0; size + 22 < bytes.size(); size += 7)
+  for (std::size_t size = 0; size + 22 < bytes.size(); size += 7) {
     CHECK_THROWS_AS(Npz::parse(bytes.substr(0, size), "a.npz"), Error);
+  }
   bytes[bytes.find(bytes_of(std::span(weights.data(), 1)))] ^= 1;
   CHECK_THROWS_WITH_AS(Npz::parse(bytes, "a.npz"), Contains("checksum"), Error);
 }

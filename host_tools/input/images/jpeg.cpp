@@ -44,8 +44,9 @@ int orientation_of(const jpeg_decompress_struct& jpeg) {
 
 /// JPEG files hold the four inks inverted, so that each says how much light is left.
 void apply_black_ink(const std::vector<JSAMPLE>& inks, std::span<float> grey) {
-  for (std::size_t x = 0; x < grey.size(); ++x)
+  for (std::size_t x = 0; x < grey.size(); ++x) {
     grey[x] *= static_cast<float>(inks[4 * x + 3]) / MAXJSAMPLE;
+  }
 }
 
 }  // namespace

@@ -22,8 +22,9 @@ class PnmDecoder {
     const std::uint64_t width = number();
     const std::uint64_t height = number();
     white_ = bitmap ? 1 : number();
-    if (white_ == 0 || white_ > 65535)
+    if (white_ == 0 || white_ > 65535) {
       fail("{} has a maximum of {}, not 1 to 65535", name_, white_);
+    }
     check_image_size(height, width, name_);
     if (height * width / (bitmap ? 8 : 1) > rest_.size()) cut_short();
     if (binary) take(rest_.starts_with("\r\n") && magic_line_had_return_ ? 2 : 1);
@@ -61,16 +62,18 @@ class PnmDecoder {
     skip_space_and_comments();
     std::uint32_t value = 0;
     const auto [end, error] = std::from_chars(rest_.begin(), rest_.end(), value);
-    if (error != std::errc{})
+    if (error != std::errc{}) {
       fail("{} is a damaged PNM file: a number is missing or too large", name_);
+    }
     rest_ = {end, rest_.end()};
     return value;
   }
 
   void read_packed_bits(std::span<float> grey) {
     const std::string_view bits = take((grey.size() + 7) / 8);
-    for (std::size_t x = 0; x < grey.size(); ++x)
+    for (std::size_t x = 0; x < grey.size(); ++x) {
       grey[x] = (bits[x / 8] & (0x80 >> x % 8)) != 0 ? 0 : 1;
+    }
   }
 
   void read_text_bits(std::span<float> grey) {

@@ -32,8 +32,9 @@ int TiffFile::on_error(TIFF*, void* self, const char* /*module*/, const char* fo
 }
 
 void TiffFile::check(bool succeeded) const {
-  if (!succeeded)
+  if (!succeeded) {
     fail("the TIFF file {} is damaged, cut short or of an unknown kind: {}", path_, cause_);
+  }
 }
 
 std::shared_ptr<const ImageFile> open_tiff(const std::string& path) {

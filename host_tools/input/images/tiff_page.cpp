@@ -38,8 +38,9 @@ class PageDecoder {
     file_.check(QCORTEX_TIFF(TIFFReadRGBAImageOriented)(file_.handle(), pixels.cols(),
                                                         pixels.rows(), rgba.data(), orientation,
                                                         /*stop on error*/ 1) != 0);
-    for (Eigen::Index y = 0; y < pixels.rows(); ++y)
+    for (Eigen::Index y = 0; y < pixels.rows(); ++y) {
       to_grey({uint8_element, 4, 255}, &rgba[y * pixels.cols()], row_of(pixels, y));
+    }
   }
 
   bool is_packed() const { return bits_ != 8 && bits_ != 16 && bits_ != 32 && bits_ != 64; }
@@ -69,8 +70,9 @@ class PageDecoder {
     std::size_t bit = 0;
     for (std::uint32_t& sample : samples) {
       sample = 0;
-      for (const std::size_t end = bit + bits_; bit < end; ++bit)
+      for (const std::size_t end = bit + bits_; bit < end; ++bit) {
         sample = sample << 1 | (packed[bit / 8] >> (7 - bit % 8) & 1);
+      }
     }
   }
 

@@ -12,8 +12,9 @@ namespace {
 
 Sound open_for_reading(const std::string& path, SF_INFO& format) {
   Sound sound(QCORTEX_SNDFILE(sf_open)(path.c_str(), SFM_READ, &format));
-  if (!sound)
+  if (!sound) {
     fail("cannot read the sound file {}: {}", path, QCORTEX_SNDFILE(sf_strerror)(nullptr));
+  }
   return sound;
 }
 
@@ -49,8 +50,9 @@ class SoundReader final : public SignalReader {
 
   std::uint64_t seek(std::uint64_t row) override {
     row_ = static_cast<sf_count_t>(std::min<std::uint64_t>(row, format_.frames));
-    if (row_ < format_.frames && QCORTEX_SNDFILE(sf_seek)(sound_.get(), row_, SEEK_SET) != row_)
+    if (row_ < format_.frames && QCORTEX_SNDFILE(sf_seek)(sound_.get(), row_, SEEK_SET) != row_) {
       damaged();
+    }
     return row_;
   }
 

@@ -69,8 +69,9 @@ class WavWriter final : public RowWriter {
 
   void check(bool succeeded) const {
     if (failure_) std::rethrow_exception(failure_);
-    if (!succeeded)
+    if (!succeeded) {
       fail("cannot write {}: {}", file_.path(), QCORTEX_SNDFILE(sf_strerror)(sound_.get()));
+    }
   }
 
   OutputFile file_;

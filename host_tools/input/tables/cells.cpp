@@ -87,8 +87,9 @@ void split_cells(std::string_view line, char separator, Cells& cells) {
   line = without_wrapping(line);
   while (!line.empty()) {
     while (!line.empty() && is_blank(line.front()) &&
-           (line.front() != separator || separator == ' '))
+           (line.front() != separator || separator == ' ')) {
       line.remove_prefix(1);
+    }
     const std::size_t quoted = quotation_end(line);
     const std::size_t end = separator == ' ' ? std::find_if(line.begin() + quoted, line.end(),
                                                             [](char c) { return is_blank(c); }) -
@@ -106,8 +107,9 @@ CellKind kind_of(std::string_view cell, Dialect dialect) {
   if (cell.empty()) return CellKind::empty;
   if (parse_number(cell, dialect)) return CellKind::number;
   if (starts_with_spreadsheet_error(cell) ||
-      is_one_of(cell, {"NA", "N/A", "n/a", "null", "NULL", "None"}))
+      is_one_of(cell, {"NA", "N/A", "n/a", "null", "NULL", "None"})) {
     return CellKind::missing;
+  }
   if (is_misspelt(cell)) return CellKind::misspelt;
   return is_decorated(cell, dialect) ? CellKind::decorated : CellKind::text;
 }

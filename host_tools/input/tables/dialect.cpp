@@ -23,8 +23,9 @@ Reading read_as(const Sample& sample, Dialect dialect) {
   Cells cells;
   for (const SampleLine& line : sample.head) {
     if (is_comment(line.text) ||
-        (dialect.separator != ' ' && !contains(line.text, dialect.separator)))
+        (dialect.separator != ' ' && !contains(line.text, dialect.separator))) {
       continue;
+    }
     split_cells(line.text, dialect.separator, cells);
     std::size_t extent = 0;
     std::size_t digits = 0;
@@ -77,8 +78,9 @@ bool commas_lie_inside_numbers(const Reading& by_commas, const Reading& by_space
 /// Spaces also occur inside dates and labels, so they separate only when nothing else does.
 bool spaces_are_better(const Reading& by_spaces, const Reading& other) {
   if (other.score == 0 || by_spaces.clean_rows > 2 * other.clean_rows) return true;
-  if (other.dialect.separator == '\t')
+  if (other.dialect.separator == '\t') {
     return by_spaces.clean_rows > other.clean_rows;  // aligned by tabs
+  }
   return other.dialect.separator == ',' && commas_lie_inside_numbers(other, by_spaces);
 }
 

@@ -14,8 +14,9 @@ CellKind usual_kind(const Reading& reading, std::size_t column) {
   const std::size_t numbers = votes[CellKind::number] + votes[CellKind::misspelt];
   const bool marks_events = 10 * votes[CellKind::empty] > 9 * reading.rows.size();
   if (marks_events) return CellKind::empty;
-  if (numbers > 0 && numbers >= votes[CellKind::text] + votes[CellKind::decorated])
+  if (numbers > 0 && numbers >= votes[CellKind::text] + votes[CellKind::decorated]) {
     return CellKind::number;
+  }
   if (votes[CellKind::decorated] > votes[CellKind::text]) return CellKind::decorated;
   return votes[CellKind::text] > 0 ? CellKind::text : CellKind::empty;
 }
@@ -38,8 +39,9 @@ bool is_label(std::string_view cell, Dialect dialect) {
 }  // namespace
 
 Grid::Grid(const Reading& reading) : dialect(reading.dialect) {
-  for (std::size_t column = 0; column < reading.extent; ++column)
+  for (std::size_t column = 0; column < reading.extent; ++column) {
     kinds.push_back(usual_kind(reading, column));
+  }
   const auto with_digits = std::ranges::count_if(
       reading.rows, [](const Cells& row) { return starts_with_digits(row[0]); });
   rows_start_with_digits =
@@ -63,8 +65,9 @@ bool Grid::is_data(const Cells& cells) const {
 
 bool Grid::is_complete(const Cells& cells) const {
   for (std::size_t column = 0; column < kinds.size(); ++column) {
-    if (is_numeric(column) && kind_of(cell_at(cells, column), dialect) != CellKind::number)
+    if (is_numeric(column) && kind_of(cell_at(cells, column), dialect) != CellKind::number) {
       return false;
+    }
   }
   return is_data(cells);
 }

@@ -17,8 +17,7 @@ struct Grid {
   bool is_numeric(std::size_t column) const {
     return column < kinds.size() && kinds[column] == CellKind::number;
   }
-  /// Whether the cells are a row of data, if perhaps a faulty one, and not a title, header or
-  /// total.
+  /// Whether the cells are a row of data, even a faulty one, and not a title, header or total.
   bool is_data(const Cells& cells) const;
   /// Whether every numeric column has a number.
   bool is_complete(const Cells& cells) const;

@@ -11,8 +11,9 @@ namespace qcortex::host::tables {
 namespace {
 
 Cells cells_of(std::string_view line, char separator) {
-  if (is_comment(line))
+  if (is_comment(line)) {
     line = trimmed(line.substr(std::min(line.find_first_not_of("#%/ "), line.size())));
+  }
   Cells cells;
   split_cells(line, separator, cells);
   return cells;
@@ -85,8 +86,9 @@ bool is_unit(std::string_view cell) {
 /// How much a line looks like the columns' names; 0 if it cannot be.
 int rank_as_names(const Cells& cells, const Grid& grid, bool comment) {
   const bool may_be_prose = comment || grid.dialect.separator == ' ';
-  if (cells.size() < grid.kinds.size() || (may_be_prose && cells.size() > grid.kinds.size() + 1))
+  if (cells.size() < grid.kinds.size() || (may_be_prose && cells.size() > grid.kinds.size() + 1)) {
     return 0;
+  }
   const bool distinct = std::set(cells.begin(), cells.end()).size() == cells.size();
   const bool has_numbers = std::ranges::any_of(
       cells, [&](auto cell) { return parse_number(cell, grid.dialect).has_value(); });

@@ -23,8 +23,9 @@ bool could_be_split_numbers(const std::vector<Cells>& rows) {
     for (std::size_t column = 0; column < row.size(); ++column) {
       const bool fraction = column % 2 == 1;
       if (row[column].find_first_not_of(fraction ? "0123456789" : "-0123456789") !=
-          std::string_view::npos)
+          std::string_view::npos) {
         return false;
+      }
       if (!fraction || row[column].size() < 2) continue;
       ++long_fractions;
       starts_with_zero |= row[column].front() == '0';
@@ -48,13 +49,15 @@ class LayoutFinder {
           sample_.path +
           " has no rows of numbers near its start; if a long text precedes them, add --skip-lines");
     }
-    if (settings_.transpose)
+    if (settings_.transpose) {
       fail("--transpose is for arrays; save the table {} with one sample per row", sample_.path);
+    }
     check_commas_separate();
     layout_.start = sample_.head[header_.lines].position;
     layout_.width = std::max(reading_.extent, header_.names.size());
-    for (std::size_t index = 0; index < header_.lines; ++index)
+    for (std::size_t index = 0; index < header_.lines; ++index) {
       layout_.header_lines.insert(sample_.head[index].text);
+    }
 
     if (settings_.columns.empty()) {
       choose_signals();
@@ -63,8 +66,9 @@ class LayoutFinder {
           choose_columns(settings_.columns, layout_.width, header_.names, sample_.path);
     }
     if (!header_.names.empty()) {
-      for (const std::size_t column : layout_.columns)
+      for (const std::size_t column : layout_.columns) {
         layout_.names.push_back(header_.names[column]);
+      }
     }
     return std::move(layout_);
   }
@@ -79,8 +83,7 @@ class LayoutFinder {
     if (header_.names.empty() && !is_comment(line) && 2 * names == reading_.extent) {
       fail(
           "{} is ambiguous: its header has half as many cells as its rows, so the commas may be "
-          "decimal marks; "
-          "add --decimal point or --decimal comma",
+          "decimal marks; add --decimal point or --decimal comma",
           sample_.path);
     }
   }
@@ -119,8 +122,9 @@ class LayoutFinder {
   void choose_signals() {
     checked_channels(reading_.extent, sample_.path);
     std::vector<std::string_view> lines;
-    for (std::size_t index = header_.lines; index < sample_.head.size(); ++index)
+    for (std::size_t index = header_.lines; index < sample_.head.size(); ++index) {
       lines.push_back(sample_.head[index].text);
+    }
     const std::vector<Cells> head = data_rows(lines);
     const std::vector<Cells> probes = data_rows({sample_.probes.begin(), sample_.probes.end()});
 
@@ -149,11 +153,13 @@ class LayoutFinder {
     }
     if (layout_.columns.empty()) layout_.columns.swap(axes);
     if (layout_.columns.empty()) throw NotData(sample_.path + " has no column of numbers");
-    for (const std::size_t column : axes)
+    for (const std::size_t column : axes) {
       left_out.push_back(describe(column, "a time or an index"));
-    if (!left_out.empty())
+    }
+    if (!left_out.empty()) {
       layout_.remark =
           fmt::format("left out {}; --columns chooses otherwise", fmt::join(left_out, ", "));
+    }
   }
 
   const InputSettings& settings_;

@@ -65,8 +65,9 @@ std::size_t Lines::line_end() const {
     if (end != std::string_view::npos) return at + end;
     at += window.size();
   }
-  if (limit < text_.size())
+  if (limit < text_.size()) {
     fail("{} has a line over the limit of {} bytes", path(), most_line_bytes);
+  }
   return limit;
 }
 

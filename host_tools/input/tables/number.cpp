@@ -58,8 +58,9 @@ class Respelling {
   }
 
   bool unwrap(std::string_view before, std::string_view after) {
-    if (rest_.size() < before.size() + after.size() || !rest_.ends_with(after) || !take(before))
+    if (rest_.size() < before.size() + after.size() || !rest_.ends_with(after) || !take(before)) {
       return false;
+    }
     rest_.remove_suffix(after.size());
     return true;
   }
@@ -89,8 +90,9 @@ class Respelling {
 
   std::size_t copy_digits() {
     std::size_t count = 0;
-    for (; count < rest_.size() && is_digit(rest_[count]); ++count)
+    for (; count < rest_.size() && is_digit(rest_[count]); ++count) {
       plain_[size_ + count] = rest_[count];
+    }
     size_ += count;
     rest_.remove_prefix(count);
     return count;
@@ -112,8 +114,9 @@ class Respelling {
 
 std::optional<double> parse_with_either_mark(std::string_view cell, char separator) {
   const std::optional<double> with_point = parse_number(cell, {separator, '.'});
-  if (with_point && std::ranges::none_of(cell, [](char c) { return c == '.' || c == ','; }))
+  if (with_point && std::ranges::none_of(cell, [](char c) { return c == '.' || c == ','; })) {
     return with_point;
+  }
   const std::optional<double> with_comma = parse_number(cell, {separator, ','});
   if (with_point && with_comma) return {};
   return with_point ? with_point : with_comma;

@@ -36,8 +36,9 @@ Sample take_sample(const std::string& path, int skip_lines) {
   const Lines::Position rest = lines.position();
   for (int probe = 0; probe < probe_count; ++probe) {
     lines.go_between(rest, static_cast<double>(probe) / probe_count);
-    if (const std::optional<std::string_view> line = lines.next())
+    if (const std::optional<std::string_view> line = lines.next()) {
       sample.probes.emplace_back(*line);
+    }
   }
   return sample;
 }

@@ -96,8 +96,9 @@ class TableReader final : public SignalReader {
     const std::string_view cell = cell_at(cells_, column);
     const CellKind kind = kind_of(cell, dialect_);
     const std::string where = fmt::format("{}, column {}", place(), column + 1);
-    if (kind == CellKind::empty)
+    if (kind == CellKind::empty) {
       fail("{} has no value in {}{}", lines_.path(), where, first_row_hint());
+    }
     if (kind == CellKind::number) {
       fail("{} has {} in {}", lines_.path(),
            std::isnan(parse_number(cell, dialect_).value_or(0)) ? "NaN" : "infinity", where);

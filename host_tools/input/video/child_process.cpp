@@ -15,8 +15,9 @@ namespace qcortex::host {
 ChildProcess::ChildProcess(std::vector<std::string> words)
     : errors_(fdopen(memfd_create("errors", MFD_CLOEXEC), "r")) {
   std::array<int, 2> ends{};
-  if (!errors_ || pipe2(ends.data(), O_CLOEXEC) != 0)
+  if (!errors_ || pipe2(ends.data(), O_CLOEXEC) != 0) {
     throw std::system_error(errno, std::generic_category());
+  }
   output_.reset(fdopen(ends[0], "r"));
 
   posix_spawn_file_actions_t actions;

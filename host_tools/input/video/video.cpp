@@ -62,8 +62,9 @@ class VideoReader final : public ImageReader {
     Image frame{fmt::format("{} (frame {})", path_, ++index_), blank_image(height, width, path_)};
     samples_.resize(height * width);
     if (std::fread(samples_.data(), sizeof samples_[0], samples_.size(), ffmpeg_.output()) !=
-        samples_.size())
+        samples_.size()) {
       refuse(path_, ffmpeg_);
+    }
     to_grey({{'u', 2, true}, 1, 65535}, samples_.data(), {frame.pixels.data(), samples_.size()});
     return frame;
   }

@@ -25,6 +25,7 @@ void ModelSaver::checkpoint(const Model& model) {
     std::string name = path_ + ".earlier";
     for (int copy = 2; fs::exists(name); ++copy) name = fmt::format("{}.earlier{}", path_, copy);
     write_file(name, MappedFile(path_).bytes());
+    fs::permissions(name, fs::status(path_).permissions());  // a private file stays private
     earlier_ = name;
   }
   save_model(model, path_, Sync::yes);

@@ -53,7 +53,6 @@ Inputs open_inputs(const std::vector<std::string>& paths, const InputSettings& s
     for (std::size_t i = 0; i < folder.files.size(); ++i) {
       add(folder.paths[i], std::move(folder.files[i]));
     }
-    inputs.skipped += folder.strays.size();
     note_strays(folder.strays);
   }
 

@@ -83,8 +83,8 @@ TEST_CASE("few bits are never taken for a fault in the core, and any proposal ca
     }
     settings.formats = with_word_lengths(settings, wanted);
     if (find_fault(settings) != nullptr) continue;
-    INFO(format_options(settings), " ", std::string(definition(settings.objective).name), " ",
-         settings.decorrelation);
+    INFO(format_options(settings.formats), " ", std::string(definition(settings.objective).name),
+         " ", settings.decorrelation);
     const Lockstep lockstep = lockstep_of(brief(settings));
     CHECK(faulty_stages(lockstep) == "");
     settings.formats = propose_formats(lockstep.ranges, settings);

@@ -6,6 +6,7 @@
 #include "host_tools/cli/summary.hpp"
 #include "host_tools/commands/commands.hpp"
 #include "host_tools/files/output_file.hpp"
+#include "host_tools/input/background_writer.hpp"
 #include "host_tools/stream/drain.hpp"
 #include "host_tools/stream/open_feed.hpp"
 #include "host_tools/stream/wire.hpp"
@@ -44,7 +45,9 @@ int run(const Arguments& arguments) {
   if (!piped) check_output(output, feed->files());
   const auto writer =
       piped ? open_wire_writer(feed->inputs(), known.value_or(0), feed->whitening().get())
-            : open_row_writer(output, {.name = output, .columns = feed->inputs(), .rows = known});
+            : in_background(open_row_writer(
+                                output, {.name = output, .columns = feed->inputs(), .rows = known}),
+                            thread_count(arguments));
 
   std::uint64_t written = 0;
   {

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "host_tools/encoding/encoding.hpp"
+#include "host_tools/input/background_writer.hpp"
 #include "host_tools/input/text.hpp"
 
 namespace qcortex::host {
@@ -34,7 +35,9 @@ std::unique_ptr<RowWriter> open_code_writer(const EncodingSettings& settings, in
   layout.column_names.clear();
   for (int n = 0; n < neurons; ++n) layout.column_names.push_back(fmt::format("neuron_{}", n));
   return std::make_unique<CodeWriter>(
-      settings.codes.empty() ? nullptr : open_row_writer(settings.codes, layout),
+      settings.codes.empty()
+          ? nullptr
+          : in_background(open_row_writer(settings.codes, layout), settings.threads),
       extension_of(settings.codes) == ".wav");
 }
 

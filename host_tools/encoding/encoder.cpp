@@ -12,6 +12,14 @@ namespace {
 
 constexpr double weight_unit = 1.0 / (1 << WeightFormat::fraction);
 
+#ifdef __x86_64__
+[[gnu::target_clones("avx2", "default")]]
+#endif
+void scale(const std::int32_t* responses, const float* units, int count, float* __restrict codes) {
+  // Adding zero turns the -0 of an absent neuron into 0.
+  for (int n = 0; n < count; ++n) codes[n] = static_cast<float>(responses[n]) * units[n] + 0.0F;
+}
+
 /// The reference may have settings that the core cannot learn with, but responding needs none.
 Settings core_settings(const Design& design) {
   const Settings& own = design.settings;
@@ -20,10 +28,17 @@ Settings core_settings(const Design& design) {
                           own.decorrelation);
 }
 
+/// A small network responds about as fast as its codes are written, and that has a thread.
+Machine for_responding(Machine machine, Eigen::Index synapses) {
+  constexpr Eigen::Index synapses_per_thread = 20'000;
+  machine.threads = std::clamp<int>(synapses / synapses_per_thread, 1, machine.threads);
+  return machine;
+}
+
 }  // namespace
 
 Encoder::Encoder(const Model& model, Selection selection, const Machine& machine)
-    : learner_(core_settings(model.design), machine),
+    : learner_(core_settings(model.design), for_responding(machine, model.weights.size())),
       selection_(std::move(selection)),
       weights_((model.weights / weight_unit)
                    .array()
@@ -57,8 +72,7 @@ RowsView Encoder::encode(RowsView white) {
 
   codes_.resize(count, neurons());
   for (Eigen::Index row = 0; row < count; ++row) {
-    // Adding zero turns the -0 of an absent neuron into 0.
-    codes_.row(row) = responses_.row(row).cast<float>().cwiseProduct(scales_).array() + 0.0F;
+    scale(responses_.row(row).data(), scales_.data(), neurons(), codes_.row(row).data());
   }
   if (selection_.threshold > 0) {
     for (float& code : std::span(codes_.data(), codes_.size())) {

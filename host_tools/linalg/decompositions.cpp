@@ -25,7 +25,7 @@ Matrix scale_singular_values_of_any(const Matrix& matrix, double power, double c
 }
 
 /// Inverse iteration is the faster way to few or long vectors; QR suits clustered eigenvalues.
-Eigenpairs eigenpairs(const Matrix& symmetric, Eigen::Index count, bool iterate) {
+Eigenpairs eigenpairs(const Matrix& symmetric, Eigen::Index count, bool iterate, int threads) {
   const Eigen::Index size = symmetric.rows();
   const double scale = size == 0 ? 0 : symmetric.cwiseAbs().maxCoeff();
   if (scale == 0) return {Vector::Zero(size), Matrix::Identity(count, size)};
@@ -41,18 +41,19 @@ Eigenpairs eigenpairs(const Matrix& symmetric, Eigen::Index count, bool iterate)
   } else {
     vectors = solver.eigenvectors().rightCols(count).rowwise().reverse().transpose();
   }
-  reduced.to_original_axes(vectors);
+  reduced.to_original_axes(vectors, threads);
   return {values * scale, std::move(vectors)};
 }
 
 }  // namespace
 
 Eigenpairs symmetric_eigenpairs(const Matrix& symmetric) {
-  return eigenpairs(symmetric, symmetric.rows(), false);
+  return eigenpairs(symmetric, symmetric.rows(), false, 1);
 }
 
-Eigenpairs leading_eigenpairs(const Matrix& symmetric, Eigen::Index count) {
-  return eigenpairs(symmetric, count, 3 * count < symmetric.rows() || symmetric.rows() > 256);
+Eigenpairs leading_eigenpairs(const Matrix& symmetric, Eigen::Index count, int threads) {
+  return eigenpairs(symmetric, count, 3 * count < symmetric.rows() || symmetric.rows() > 256,
+                    threads);
 }
 
 Matrix nearest_orthonormal(const Matrix& matrix) {

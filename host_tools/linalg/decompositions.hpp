@@ -12,7 +12,7 @@ struct Eigenpairs {
 Eigenpairs symmetric_eigenpairs(const Matrix& symmetric);
 
 /// Every eigenvalue, but only the first `count` vectors: much faster when they are few of many.
-Eigenpairs leading_eigenpairs(const Matrix& symmetric, Eigen::Index count);
+Eigenpairs leading_eigenpairs(const Matrix& symmetric, Eigen::Index count, int threads = 1);
 
 /// U V' of the singular value decomposition: the nearest matrix with orthonormal rows, or with
 /// orthonormal columns if it has more rows than columns. Directions that `matrix` lacks stay zero.

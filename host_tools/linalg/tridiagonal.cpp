@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "host_tools/support/parallel.hpp"
 #include "qcortex/random.hpp"
 
 #ifdef __x86_64__
@@ -40,25 +41,52 @@ QCORTEX_WIDE_VECTORS void subtract_projection(const double* u, double* x, Index 
   for (; i < size; ++i) x[i] -= dot * u[i];
 }
 
-/// Row `i` of the lower triangle in one pass over memory: A -= u q' + q u', then p += A next.
-QCORTEX_WIDE_VECTORS void update_row(double* row, Index i, const double* u, const double* q,
-                                     const double* next, double* p) {
-  const double u_i = u[i], q_i = q[i], next_i = next[i];
-  Four dots = {};
-  Index j = 0;
-  for (; j + 4 <= i; j += 4) {
-    const Four updated = four(row + j) - u_i * four(q + j) - q_i * four(u + j);
-    four(row + j) = updated;
-    four(p + j) += next_i * updated;
-    dots += updated * four(next + j);
+/// `Count` rows of the lower triangle from row `first` on, in one pass over memory:
+/// A -= u q' + q u', then p += A next. The rows share their loads of the four vectors.
+template <int Count>
+[[gnu::always_inline]] inline void update_rows(Matrix& a, Index first, const double* u,
+                                               const double* q, const double* next, double* p) {
+  double* rows[Count];
+  double u_i[Count], q_i[Count], next_i[Count];
+  Four dots[Count] = {};
+#pragma GCC unroll 4
+  for (int r = 0; r < Count; ++r) {
+    rows[r] = &a(first + r, 0);
+    u_i[r] = u[first + r];
+    q_i[r] = q[first + r];
+    next_i[r] = next[first + r];
   }
-  double dot = dots[0] + dots[1] + dots[2] + dots[3];
-  for (; j <= i; ++j) {
-    row[j] -= u_i * q[j] + q_i * u[j];
-    if (j < i) p[j] += next_i * row[j];
-    dot += row[j] * next[j];
+  const Index whole = first / 4 * 4;
+  for (Index j = 0; j < whole; j += 4) {
+    const Four u_j = four(u + j), q_j = four(q + j), next_j = four(next + j);
+    Four sum = four(p + j);
+#pragma GCC unroll 4
+    for (int r = 0; r < Count; ++r) {
+      const Four updated = four(rows[r] + j) - u_i[r] * q_j - q_i[r] * u_j;
+      four(rows[r] + j) = updated;
+      sum += next_i[r] * updated;
+      dots[r] += updated * next_j;
+    }
+    four(p + j) = sum;
   }
-  p[i] += dot;
+#pragma GCC unroll 4
+  for (int r = 0; r < Count; ++r) {
+    double dot = dots[r][0] + dots[r][1] + dots[r][2] + dots[r][3];
+    for (Index j = whole; j <= first + r; ++j) {
+      rows[r][j] -= u_i[r] * q[j] + q_i[r] * u[j];
+      if (j < first + r) p[j] += next_i[r] * rows[r][j];
+      dot += rows[r][j] * next[j];
+    }
+    p[first + r] += dot;
+  }
+}
+
+QCORTEX_WIDE_VECTORS void update_triangle(Matrix& a, Index size, const double* u, const double* q,
+                                          const double* next, double* p) {
+  constexpr int together = 3;  // as many as 16 registers hold
+  Index row = 0;
+  for (; row + together <= size; row += together) update_rows<together>(a, row, u, q, next, p);
+  for (; row < size; ++row) update_rows<1>(a, row, u, q, next, p);
 }
 
 /// Turns `x` into the u whose reflection maps it to its last axis, and returns where it lands.
@@ -118,9 +146,7 @@ Tridiagonal::Tridiagonal(Matrix symmetric)
     if (last == 0) break;
     off_diagonal_[last - 1] = make_reflection(row.head(last));
     p.setZero();
-    for (Index i = 0; i < last; ++i) {
-      update_row(&reflections_(i, 0), i, u.data(), q.data(), row.data(), p.data());
-    }
+    update_triangle(reflections_, last, u.data(), q.data(), row.data(), p.data());
     u.head(last) = row.head(last);
     q.head(last) = p.head(last) - u.head(last).dot(p.head(last)) / 2 * u.head(last);
   }
@@ -147,15 +173,16 @@ Matrix Tridiagonal::eigenvectors(const Vector& values) const {
   return vectors;
 }
 
-void Tridiagonal::to_original_axes(Matrix& vectors) const {
-  constexpr Index in_cache = 64;
-  for (Index first = 0; first < vectors.rows(); first += in_cache) {
+void Tridiagonal::to_original_axes(Matrix& vectors, int threads) const {
+  constexpr Index in_cache = 50;
+  parallel_for((vectors.rows() + in_cache - 1) / in_cache, threads, [&](Index job) {
+    const Index first = job * in_cache;
     for (Index length = 1; length < reflections_.rows(); ++length) {
       for (Index i = first; i < std::min(vectors.rows(), first + in_cache); ++i) {
         subtract_projection(&reflections_(length, 0), &vectors(i, 0), length);
       }
     }
-  }
+  });
 }
 
 }  // namespace qcortex::host

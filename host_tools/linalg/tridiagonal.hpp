@@ -17,7 +17,7 @@ class Tridiagonal {
   Matrix eigenvectors(const Vector& values) const;
 
   /// Multiplies each row by Q, which turns eigenvectors of T into those of the symmetric matrix.
-  void to_original_axes(Matrix& vectors) const;
+  void to_original_axes(Matrix& vectors, int threads) const;
 
  private:
   Matrix reflections_;  ///< row i starts with the i elements of u, for the reflection I - u u'

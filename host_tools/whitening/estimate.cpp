@@ -28,9 +28,9 @@ int wanted_components(const PcaSettings& settings, int raw, int drop, int usual)
   return settings.components.value_or(std::min(usual, raw - drop));
 }
 
-Whitening solve(Moments moments, const Vector& window, int drop, int components) {
+Whitening solve(Moments moments, const Vector& window, int drop, int components, int threads) {
   if (!moments.covariance.allFinite()) fail("the values are too large to be squared; rescale them");
-  Whitening result = principal_components(std::move(moments), window, drop, components);
+  Whitening result = principal_components(std::move(moments), window, drop, components, threads);
   if (result.kept() == 0) {
     fail("nothing is left to whiten: the {} samples {}", result.samples,
          result.dropped == 0 ? "are all the same" : "vary only along the components to --drop");
@@ -108,10 +108,10 @@ Moments patch_moments(PatchSampler& sampler, std::uint64_t patches, int threads)
 
 /// Nothing unless it whitens the patches themselves, which synthetic or blurred images can prevent.
 std::optional<Whitening> solve_stationary(const Moments& moments, int side, const Vector& window,
-                                          int drop, int components) {
+                                          int drop, int components, int threads) {
   if (!moments.covariance.allFinite()) return {};
   Whitening result =
-      principal_components(stationary_moments(moments, side), window, drop, components);
+      principal_components(stationary_moments(moments, side), window, drop, components, threads);
   if (result.kept() < components) return {};
   const Matrix white =
       product(product(result.whitening, moments.covariance), result.whitening.transpose());
@@ -132,11 +132,11 @@ Whitening whiten_images(PatchSampler& sampler, const PcaSettings& settings,
   std::optional<Whitening> result;
   if (estimate == Estimate::stationary && sampler.has_large_images()) {
     result = solve_stationary(patch_moments(sampler, stationary_patches, threads), side, window,
-                              drop, components);
+                              drop, components, threads);
   }
   if (!result) {
     result = solve(patch_moments(sampler, settings.patches.value_or(paper_patches), threads),
-                   window, drop, components);
+                   window, drop, components, threads);
   }
   result->side = side;
   result->window = sd;
@@ -167,7 +167,8 @@ Whitening whiten_signals(SignalSource& source, const PcaSettings& settings,
         "choose fewer --components than samples",
         info.name, moments.count, info.columns);
   }
-  Whitening result = solve(std::move(moments), Vector::Ones(info.columns), drop, components);
+  Whitening result =
+      solve(std::move(moments), Vector::Ones(info.columns), drop, components, threads);
   result.columns = input.columns;
   return result;
 }

@@ -48,9 +48,12 @@ void MomentSum<Scalar>::flush() {
   const auto rows = std::as_const(block_).topRows(std::exchange(filled_, 0));
   multiply_strided<Scalar>(strided(rows.transpose()), strided(rows), strided(products_), threads_,
                            Part::lower_triangle);
-  for (Index row = 0; row <= columns_; ++row) {
-    sums_.row(row).head(row + 1) += products_.row(row).head(row + 1).template cast<double>();
-  }
+  const Index jobs = sums_.size() / values_per_job + 1;
+  parallel_for(jobs, threads_, [&](Index job) {
+    for (Index row = job; row <= columns_; row += jobs) {
+      sums_.row(row).head(row + 1) += products_.row(row).head(row + 1).template cast<double>();
+    }
+  });
 }
 
 template <class Scalar>

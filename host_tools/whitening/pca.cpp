@@ -25,8 +25,8 @@ bool stands_out(double variance, const Vector& direction, const Vector& noise) {
 }
 
 /// The eigenvectors of the covariance, unless some are too faint for that to be accurate.
-std::optional<Components> direct_components(const Moments& moments, Index count) {
-  const auto [values, vectors] = leading_eigenpairs(moments.covariance, count);
+std::optional<Components> direct_components(const Moments& moments, Index count, int threads) {
+  const auto [values, vectors] = leading_eigenpairs(moments.covariance, count, threads);
   for (Index i = 0; i < count; ++i) {
     if (values[i] <= 1e-9 * values[0] || !stands_out(values[i], vectors.row(i), moments.noise)) {
       return {};
@@ -87,14 +87,15 @@ void fix_signs(Whitening& result) {
 
 }  // namespace
 
-Whitening principal_components(Moments moments, const Vector& window, int drop, int components) {
+Whitening principal_components(Moments moments, const Vector& window, int drop, int components,
+                               int threads) {
   Whitening result;
   result.mean = moments.mean;
   result.samples = moments.count;
   moments.covariance = window.asDiagonal() * moments.covariance * window.asDiagonal();
   moments.noise = moments.noise.cwiseProduct(window.cwiseAbs2());
 
-  auto found = direct_components(moments, drop + components);
+  auto found = direct_components(moments, drop + components, threads);
   if (!found) found = careful_components(std::move(moments));
   result.dropped = static_cast<int>(std::min<Index>(drop, found->analysis.rows()));
   const Index kept = std::min<Index>(components, found->analysis.rows() - result.dropped);

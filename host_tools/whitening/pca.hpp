@@ -7,6 +7,7 @@ namespace qcortex::host {
 
 /// Whitens onto the `components` that follow the first `drop`, of samples multiplied by `window`.
 /// It keeps fewer, perhaps none, if the rest hold nothing but rounding noise.
-Whitening principal_components(Moments moments, const Vector& window, int drop, int components);
+Whitening principal_components(Moments moments, const Vector& window, int drop, int components,
+                               int threads);
 
 }  // namespace qcortex::host

@@ -1,4 +1,3 @@
-#include <filesystem>
 #include <nlohmann/json.hpp>
 
 #include "host_tools/cli/summary.hpp"
@@ -22,10 +21,7 @@ EncodingSettings read_settings(const Arguments& arguments) {
   if (settings.codes.empty() && settings.reconstruction.empty()) {
     fail("give -o for the codes, --reconstruct for the reconstruction, or both");
   }
-  const auto place = [](const std::string& path) {
-    return std::filesystem::weakly_canonical(std::filesystem::current_path() / path);
-  };
-  if (place(settings.codes) == place(settings.reconstruction)) {
+  if (same_place(settings.codes, settings.reconstruction)) {
     fail("-o and --reconstruct name the same file");
   }
   return settings;

@@ -1,4 +1,5 @@
 #include <chrono>
+#include <filesystem>
 #include <nlohmann/json.hpp>
 #include <optional>
 
@@ -23,14 +24,19 @@ std::unique_ptr<Trainer> chosen_trainer(const Arguments& arguments, const Model&
 }
 
 std::optional<Recording> start_recording(const Arguments& arguments, const Plan& plan) {
-  if (!arguments.has("record")) return {};
+  if (!arguments.has("record")) {
+    if (arguments.has("record-every")) fail("--record-every needs --record");
+    return {};
+  }
   std::vector<std::string> others = plan.feed->files();
-  others.push_back(arguments.text("output"));
   if (arguments.has("resume")) others.push_back(arguments.text("resume"));
-  if (arguments.text("record") == arguments.text("output")) fail("--record and -o name one file");
-  check_output(arguments.text("record"), others);
+  const std::string path = arguments.text("record");
+  if (same_place(path, arguments.text("output"))) fail("--record and -o name the same file");
+  check_output(path, others);
   const std::uint64_t windows = arguments.integer("record-every", 1, 1'000'000'000);
-  return Recording(plan.start, windows * plan.start.design.settings.window);
+  Recording recording(plan.start, windows * plan.start.design.settings.window);
+  if (plan.start.counters.patches > 0 && std::filesystem::exists(path)) recording.go_on_from(path);
+  return recording;
 }
 
 void summarise(const Arguments& arguments, const Model& model, const Feed& feed,

@@ -131,6 +131,7 @@ void write_file(const std::string& path, std::string_view bytes, Sync sync) {
 
 void check_output(const std::string& path, const std::vector<std::string>& inputs) {
   if (path.empty()) fail("the output's name is empty");
+  if (path == "-") fail("this command writes a file, not standard output: give it a name");
   struct stat old {};
   if (stat(path.c_str(), &old) == 0) {
     if (S_ISDIR(old.st_mode)) cannot_write(path, EISDIR);
@@ -146,6 +147,14 @@ void check_output(const std::string& path, const std::vector<std::string>& input
     cannot_write(path, errno);
   }
   if (access(folder_of(follow_links(path)).c_str(), W_OK | X_OK) != 0) cannot_write(path, errno);
+}
+
+bool same_place(const std::string& first, const std::string& second) {
+  if (first.empty() || second.empty()) return false;
+  const auto place = [](const std::string& path) {
+    return fs::weakly_canonical(fs::absolute(follow_links(path)));
+  };
+  return place(first) == place(second);
 }
 
 void make_output_folder(const std::string& path) {

@@ -50,6 +50,9 @@ void write_file(const std::string& path, std::string_view bytes, Sync sync = Syn
 /// Refuses, before any work is done, an output that cannot be written or is one of `inputs`.
 void check_output(const std::string& path, const std::vector<std::string>& inputs = {});
 
+/// Whether two outputs, which need not exist yet, would be one file.
+bool same_place(const std::string& first, const std::string& second);
+
 /// Makes the folder `path` and its parents, unless they exist.
 void make_output_folder(const std::string& path);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "host_tools/stream/drain.hpp"
 #include "host_tools/support/error.hpp"
 
 namespace qcortex::host {
@@ -11,16 +12,8 @@ namespace {
 constexpr const char* prefix = "batch ";
 
 Rows first_rows(Feed& source, std::uint32_t patches) {
-  Rows rows(std::min<std::uint64_t>(patches, source.length().value_or(patches)), source.inputs());
-  Eigen::Index count = 0;
-  while (count < rows.rows()) {
-    const Lap lap = source.next();
-    if (lap.order.empty()) break;
-    const auto wanted = std::min<std::size_t>(lap.order.size(), rows.rows() - count);
-    for (const std::uint32_t row : lap.order.first(wanted)) rows.row(count++) = lap.rows.row(row);
-  }
-  if (count == 0) fail("no patch arrived, so nothing was learned or saved");
-  rows.conservativeResize(count, Eigen::NoChange);
+  Rows rows = gather(source, std::min<std::uint64_t>(patches, source.length().value_or(patches)));
+  if (rows.rows() == 0) fail("no patch arrived, so nothing was learned or saved");
   return rows;
 }
 

@@ -52,7 +52,9 @@ std::vector<std::string> cautions(const Model& model, RowsView sample, std::uint
   const Settings& settings = model.design.settings;
   const Counters& counters = model.counters;
   std::vector<std::string> all;
-  if (counters.updates < settings.anneal) {
+  if (counters.updates == 0 && counters.still_windows > 0) {
+    all.emplace_back("nothing was learned");
+  } else if (counters.updates < settings.anneal) {
     all.push_back(fmt::format(
         "learning is unfinished: the floor under the steps needs {} more patches to fall; go on "
         "with --resume",

@@ -22,17 +22,23 @@ bool whitenings_clash(const Feed& feed, const Model& saved) {
   return feed.whitening() && saved.whitening && !feed.whitening()->agrees_with(*saved.whitening);
 }
 
-Plan resumed(const Arguments& arguments, FeedSettings settings) {
+/// Completes `settings` from the saved model.
+Plan resumed(const Arguments& arguments, FeedSettings& settings) {
   if (arguments.has("weights")) fail("give --resume or --weights, not both");
   const std::string path = arguments.text("resume");
   Model saved = load_model(path);
   require_same_design(arguments, saved.design);
   settings.seed = saved.design.settings.seed;
   settings.plain_pca = is_batch(saved.bookmark.stream);
+  settings.in_order = settings.in_order || saved.bookmark.in_order;
+  settings.must_be_white = !saved.bookmark.raw;  // a later session drifts, as a pipe may
+  const bool carries_whitening =
+      settings.paths == std::vector<std::string>{"-"} && settings.dim == 0;
+  const bool undecided =
+      !carries_whitening && settings.whitening.empty() && settings.whitened_by.empty();
+  if (undecided && saved.bookmark.raw) settings.whitening = path;
   auto feed = open_feed(settings);
-  const bool whitened_here =
-      !feed->is_pipe() && settings.whitening.empty() && settings.whitened_by.empty();
-  if (whitened_here && whitenings_clash(*feed, saved)) {
+  if (undecided && !feed->is_pipe() && whitenings_clash(*feed, saved)) {  // other images
     settings.whitening = path;
     feed = open_feed(settings);
   }
@@ -122,9 +128,12 @@ Plan read_plan(const Arguments& arguments) {
     feed.skip(learned - bookmark.start);
     if (learned >= bookmark.goal) bookmark.goal = std::max(learned, bookmark.start + usual);
   } else {
-    if (learned > 0) note("this is not the model's last input, so it is read from its start");
+    if (learned > 0)
+      note("the input or its options differ from the model's last, so it is read from its start");
     bookmark = {feed.identity(), learned, learned + usual};
   }
+  bookmark.raw = !settings.whitening.empty();
+  bookmark.in_order = settings.in_order;
   if (arguments.has("patches")) bookmark.goal = asked;
   if (arguments.has("iterations")) {
     bookmark.goal = arguments.integer("iterations", 0, most_patches / max_window) * rule.window;

@@ -1,8 +1,11 @@
 #include "host_tools/job/recording.hpp"
 
 #include <algorithm>
+#include <cstring>
+#include <nlohmann/json.hpp>
 
 #include "host_tools/files/npz.hpp"
+#include "host_tools/support/error.hpp"
 
 namespace qcortex::host {
 namespace {
@@ -13,8 +16,34 @@ constexpr std::size_t least_snapshots = 4;
 }  // namespace
 
 Recording::Recording(const Model& start, std::uint64_t interval)
-    : neurons_(start.weights.rows()), inputs_(start.weights.cols()), interval_(interval) {
+    : settings_(describe(start.design).dump()),
+      neurons_(start.weights.rows()),
+      inputs_(start.weights.cols()),
+      interval_(interval) {
   add(start);
+}
+
+void Recording::go_on_from(const std::string& path) {
+  const Npz file = Npz::load(path);
+  const auto require = [&](bool fits) {
+    if (!fits) fail("{} is not the record of the resumed run; give --record another name", path);
+  };
+  require(file.has("settings") && file.text("settings") == settings_ && !file.has("state"));
+  const Vector patches = file.vector("patches");
+  const auto all = static_cast<std::uint64_t>(patches.size());
+  const std::size_t earlier = (patches.array() < static_cast<double>(patches_.front())).count();
+  const auto put_first = [&](auto& values, const std::string& key, Element element,
+                             const Shape& shape) {
+    const NpyArray array = file.array(key);
+    require(array.element == element && array.shape == shape && !array.fortran_order && all > 0);
+    const std::size_t count = array.count() / all * earlier;
+    values.insert(values.begin(), count, 0);
+    std::memcpy(values.data(), array.data.data(), count * element.size);
+  };
+  put_first(weights_, "weights", float32_element, {all, neurons_, inputs_});
+  put_first(steps_, "steps", float32_element, {all, neurons_, inputs_});
+  put_first(updates_, "updates", int64_element, {all});
+  put_first(patches_, "patches", int64_element, {all});
 }
 
 void Recording::add(const Model& model) {
@@ -47,6 +76,7 @@ void Recording::save(const std::string& path) const {
   const std::uint64_t snapshots = patches_.size();
   Npz file;
   file.put_integer("format_version", 1);
+  file.put_text("settings", settings_);
   file.put_array("patches", int64_element, {snapshots}, bytes_of(std::span(patches_)));
   file.put_array("updates", int64_element, {snapshots}, bytes_of(std::span(updates_)));
   file.put_array("weights", float32_element, {snapshots, neurons_, inputs_},

@@ -15,6 +15,9 @@ class Recording {
   /// Takes the first snapshot, and then one every `interval` patches.
   Recording(const Model& start, std::uint64_t interval);
 
+  /// Puts before its first snapshot the earlier ones of the record at `path`, which it must join.
+  void go_on_from(const std::string& path);
+
   /// The count of patches at which the next snapshot is due.
   std::uint64_t due() const { return (patches_.back() / interval_ + 1) * interval_; }
   void add(const Model& model);
@@ -23,6 +26,7 @@ class Recording {
  private:
   void thin();
 
+  std::string settings_;
   std::uint64_t neurons_;
   std::uint64_t inputs_;
   std::uint64_t interval_;

@@ -32,6 +32,8 @@ void save_model(const Model& model, const std::string& path, Sync sync) {
   file.put_text("stream", model.bookmark.stream);
   file.put_integer("stream_start", model.bookmark.start);
   file.put_integer("goal", model.bookmark.goal);
+  file.put_integer("stream_is_raw", model.bookmark.raw ? 1 : 0);
+  file.put_integer("stream_in_order", model.bookmark.in_order ? 1 : 0);
   if (model.whitening) {
     file.put_matrix("filters", model.filters());
     file.put_matrix("basis", model.basis());
@@ -64,7 +66,8 @@ Model load_model(const std::string& path) {
   }
   model.saturated_inputs = file.integer("saturated_inputs");
   model.bookmark = {file.text("stream"), static_cast<std::uint64_t>(file.integer("stream_start")),
-                    static_cast<std::uint64_t>(file.integer("goal"))};
+                    static_cast<std::uint64_t>(file.integer("goal")),
+                    file.integer("stream_is_raw") != 0, file.integer("stream_in_order") != 0};
   if (model.bookmark.start > model.counters.patches) fail("{}: 'stream_start' is damaged", path);
   if (has_whitening(file, model_whitening_prefix)) {
     model.whitening = std::make_shared<Whitening>(get_whitening(file, model_whitening_prefix));

@@ -20,6 +20,8 @@ struct Bookmark {
   std::string stream;       ///< the feed's identity; empty for a pipe
   std::uint64_t start = 0;  ///< how many patches had been learned before this stream
   std::uint64_t goal = 0;   ///< how many the run was to end with
+  bool raw = false;         ///< whether --whitening was applied to it
+  bool in_order = false;
 };
 
 /// A learner at one moment: what model.npz holds.

@@ -13,17 +13,6 @@ using Eigen::Index;
 constexpr Index most_values = 32'000'000;
 constexpr Index fewest_rows = 10;
 
-Rows gather(Feed& feed, Index count) {
-  Rows rows(count, feed.inputs());
-  Index done = 0;
-  drain(feed, count, [&](RowsView block) {
-    rows.middleRows(done, block.rows()) = block;
-    done += block.rows();
-  });
-  rows.conservativeResize(done, Eigen::NoChange);
-  return rows;
-}
-
 /// Holds out every fifth stretch: neighbouring samples are alike, so single rows would leak.
 void split(Feed& feed, std::uint64_t length, Index train, Index held_out, Dataset& data) {
   const std::uint64_t stretch = std::clamp<std::uint64_t>(length / 500, 1, 256);

@@ -24,4 +24,15 @@ std::uint64_t drain(Feed& feed, std::uint64_t patches, const std::function<void(
   return done;
 }
 
+Rows gather(Feed& feed, Eigen::Index count) {
+  Rows rows(count, feed.inputs());
+  Eigen::Index done = 0;
+  drain(feed, count, [&](RowsView block) {
+    rows.middleRows(done, block.rows()) = block;
+    done += block.rows();
+  });
+  rows.conservativeResize(done, Eigen::NoChange);
+  return rows;
+}
+
 }  // namespace qcortex::host

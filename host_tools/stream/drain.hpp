@@ -11,4 +11,7 @@ namespace qcortex::host {
 /// many: fewer only if the feed ends. What is left of the last lap is lost.
 std::uint64_t drain(Feed& feed, std::uint64_t patches, const std::function<void(RowsView)>& take);
 
+/// The same into one matrix.
+Rows gather(Feed& feed, Eigen::Index count);
+
 }  // namespace qcortex::host

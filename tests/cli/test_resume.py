@@ -147,3 +147,37 @@ def test_damaged_or_contradicted_models_are_refused(tmp_path, white):
     ]:
         np.savez(bad, **(keys | change))
         assert cause in refusal(*words, bad)
+
+
+def test_a_raw_recording_resumes_with_the_models_whitening(tmp_path, white):
+    raw, whitening = tmp_path / "raw.npy", tmp_path / "whitening.npz"
+    whole, part = tmp_path / "whole.npz", tmp_path / "part.npz"
+    np.save(raw, np.load(white) * np.arange(1, 25) + 5)
+    run("whiten", raw, "--columns", "2-9", "-o", whitening)
+    run("learn", raw, "--whitening", whitening, "-o", whole)
+    run("learn", raw, "--whitening", whitening, "--patches", 2500, "-o", part)
+    run("learn", raw, "--resume", part, "--patches", 5000, "-o", part)
+    run("learn", raw, "--resume", part, "-o", part)
+    assert state(part) == state(whole)
+
+
+def test_a_resumed_run_extends_its_record(tmp_path, white):
+    model, whole, part = tmp_path / "model.npz", tmp_path / "whole.npz", tmp_path / "part.npz"
+    run("learn", white, "--patches", 6000, "--record", whole, "-o", model)
+    run("learn", white, "--patches", 3000, "--record", part, "-o", model)
+    run("learn", white, "--resume", model, "--patches", 6000, "--record", part, "-o", model)
+    assert part.read_bytes() == whole.read_bytes()
+
+
+def test_outputs_must_be_separate_files(tmp_path, white):
+    both = ["--record", "./a.npz", "-o", "a.npz"]
+    assert "same file" in refusal("learn", white, *both, cwd=tmp_path)
+    assert "standard output" in refusal("learn", white, "-o", "-", cwd=tmp_path)
+
+
+def test_a_run_in_order_resumes_in_order(tmp_path, white):
+    whole, part = tmp_path / "whole.npz", tmp_path / "part.npz"
+    run("learn", white, "--in-order", "--patches", 9000, "-o", whole)
+    run("learn", white, "--in-order", "--patches", 4100, "-o", part)
+    run("learn", white, "--resume", part, "--patches", 9000, "-o", part)
+    assert state(part) == state(whole)

@@ -3,7 +3,7 @@
 #include "host_tools/files/mapped_file.hpp"
 #include "host_tools/files/npz.hpp"
 #include "host_tools/support/error.hpp"
-#include "tests/input/scratch_folder.hpp"
+#include "tests/support/scratch_folder.hpp"
 
 using namespace qcortex::host;
 using doctest::Contains;

@@ -4,7 +4,7 @@
 #include "host_tools/files/output_file.hpp"
 #include "host_tools/input/inputs.hpp"
 #include "host_tools/input/row_writer.hpp"
-#include "tests/input/scratch_folder.hpp"
+#include "tests/support/scratch_folder.hpp"
 
 using namespace qcortex::host;
 

@@ -2,8 +2,6 @@
 #include <unistd.h>
 
 #include <array>
-#include <cstdio>
-#include <filesystem>
 #include <random>
 #include <set>
 
@@ -12,16 +10,14 @@
 #include "host_tools/stream/drain.hpp"
 #include "host_tools/stream/pool_feed.hpp"
 #include "host_tools/whitening/whitening.hpp"
+#include "tests/support/scratch_folder.hpp"
 
 namespace qcortex::host {
 namespace {
 
 /// A .npy file of white noise that lasts as long as this object.
 struct NoiseFile {
-  NoiseFile(Eigen::Index count, unsigned seed)
-      : path(std::filesystem::temp_directory_path() /
-             ("qcortex_feed_" + std::to_string(getpid()) + "_" + std::to_string(seed) + ".npy")),
-        rows(count, 2) {
+  NoiseFile(Eigen::Index count, unsigned seed) : rows(count, 2) {
     std::mt19937 random(seed);
     std::normal_distribution<float> normal;
     for (float& value : std::span(rows.data(), rows.size())) value = normal(random);
@@ -29,9 +25,9 @@ struct NoiseFile {
     writer.write(bytes_of(std::span(rows.data(), rows.size())));
     writer.commit();
   }
-  ~NoiseFile() { std::remove(path.c_str()); }
 
-  std::string path;
+  ScratchFolder folder;
+  std::string path = folder / "noise.npy";
   Rows rows;
 };
 

@@ -24,6 +24,7 @@ std::unique_ptr<Feed> open(const Arguments& arguments) {
   FeedSettings settings = feed_settings(arguments);
   settings.in_order = !arguments.has("shuffle");
   settings.must_be_white = false;
+  settings.keep_frozen = true;
   auto feed = open_feed(settings);
   if (arguments.has("shuffle") && !feed->length()) {
     fail("--shuffle is for files of signals: patches come in random order, and a pipe in its own");

@@ -47,7 +47,7 @@ int run(const Arguments& arguments) {
 
   Whitening whitening;
   if (source.signals) {
-    whitening = whiten_signals(*source.signals, pca, input, threads);
+    whitening = whiten_signals(*source.signals, pca, input, source.pipe != nullptr, threads);
   } else {
     PatchSampler sampler(source.images, pca.side.value_or(paper_side), seed, threads);
     whitening = whiten_images(sampler, pca, input, threads);

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,8 @@ struct FeedSettings {
   int threads = 1;
   bool plain_pca = false;     ///< whether the first 40,000 patches of images must be exactly white
   bool must_be_white = true;  ///< whether to refuse signals that `whitening` does not make white
+  /// Whether a file of signals keeps its frozen stretches. By default it does only `in_order`.
+  std::optional<bool> keep_frozen = {};
 };
 
 /// The input and PCA options, --whitening, --whitened-by, --dim, --in-order and --seed.

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "host_tools/input/freeze_finder.hpp"
 #include "host_tools/stream/feeds.hpp"
 #include "host_tools/stream/pool_feed.hpp"
 #include "host_tools/stream/white_reader.hpp"
@@ -18,22 +19,16 @@ using Eigen::Index;
 class SignalPools {
  public:
   /// Reads every row once, so that bad input is refused before any work is done.
-  explicit SignalPools(WhiteReader reader) : reader_(std::move(reader)) {
-    const Index most = most_pool_rows(inputs());
-    SignalSource& source = reader_.source();
-    if (std::cmp_less_equal(source.info().rows.value_or(0), most)) {
-      const RowsView start = reader_.next(source.info().rows.value_or(most) + 1);
-      rows_ = start.rows();
-      if (start.rows() <= most) {
-        whole_ = start.data();
-        return;
-      }
-    }
-    Progress progress("checking", source.info().rows.value_or(0));
-    const Index block = (1 << 18) / source.info().columns + 1;
-    while (const Index rows = source.next(block).rows()) progress.show(rows_ += rows);
-    run_ = most / 2 / runs_per_pool;
-    count_ = (rows_ - 1) / (run_ * runs_per_pool) + 1;
+  SignalPools(std::unique_ptr<SignalSource> source, const Whitening* whitening,
+              const FeedSettings& settings)
+      : source_(std::move(source)),
+        reader_(std::make_unique<Excerpt>(*source_), whitening, settings.threads) {
+    const Stretches frozen = survey();
+    if (frozen.empty() || settings.keep_frozen.value_or(settings.in_order)) return;
+    // Once shuffled, these rows would get past the learner's stillness gate.
+    note(fmt::format("{}: left out {}", source_->info().name, describe(frozen, "frozen")));
+    static_cast<Excerpt&>(reader_.source()).leave_out(frozen);
+    survey();
   }
 
   int inputs() const { return reader_.inputs(); }
@@ -65,6 +60,36 @@ class SignalPools {
  private:
   static constexpr std::uint64_t runs_per_pool = 512;
 
+  /// Lays out the pools, and finds the frozen stretches.
+  Stretches survey() {
+    FreezeFinder freezes;
+    rows_ = 0;
+    count_ = 1;
+    const Index most = most_pool_rows(inputs());
+    SignalSource& source = reader_.source();
+    if (std::cmp_less_equal(source.info().rows.value_or(0), most)) {
+      const RowsView start = reader_.next(source.info().rows.value_or(most) + 1);
+      rows_ = start.rows();
+      if (start.rows() <= most) {
+        whole_ = start.data();
+        freezes.add(start);
+        return freezes.finish();
+      }
+      source.seek(rows_ = 0);  // rows are compared before whitening from here on
+    }
+    Progress progress("checking", source.info().rows.value_or(0));
+    const Index block = (1 << 18) / source.info().columns + 1;
+    for (;;) {
+      const RowsView rows = source.next(block);
+      if (rows.rows() == 0) break;
+      freezes.add(rows);
+      progress.show(rows_ += rows.rows());
+    }
+    run_ = most / 2 / runs_per_pool;
+    count_ = (rows_ - 1) / (run_ * runs_per_pool) + 1;
+    return freezes.finish();
+  }
+
   std::uint64_t start(std::uint64_t pool) const {
     return std::min(rows_, pool * run_ * runs_per_pool);
   }
@@ -77,7 +102,8 @@ class SignalPools {
     return rows;
   }
 
-  WhiteReader reader_;
+  std::unique_ptr<SignalSource> source_;
+  WhiteReader reader_;  ///< of an excerpt of `source_`
   std::uint64_t rows_ = 0;
   const float* whole_ = nullptr;
   std::uint64_t run_ = 0;
@@ -107,8 +133,7 @@ class SignalFeed final : public PoolFeed {
 std::unique_ptr<Feed> signal_feed(Source source, FeedFacts facts, const FeedSettings& settings) {
   const std::string name = source.signals->info().name;
   const bool raw = !settings.whitening.empty();
-  SignalPools pools(
-      {std::move(source.signals), raw ? facts.whitening.get() : nullptr, settings.threads});
+  SignalPools pools(std::move(source.signals), raw ? facts.whitening.get() : nullptr, settings);
   if (pools.rows() == 0) fail("{} holds no samples", name);
 
   const RowsView sample = pools.load(0, true);

@@ -1,4 +1,5 @@
 #include "host_tools/stream/source.hpp"
+#include "host_tools/input/bare_rows.hpp"
 
 #include <algorithm>
 
@@ -14,9 +15,13 @@ Source open_pipe(const std::vector<std::string>& paths, const InputSettings& set
   }
   auto pipe = std::make_unique<PipeSource>(paths[0], dim);
   Source source;
-  source.pipe = pipe.get();
-  source.signals = std::move(pipe);
   if (!is_pipe(paths[0])) source.files = paths;
+  if (is_pipe(paths[0]) || pipe->has_header()) {
+    source.pipe = pipe.get();
+    source.signals = std::move(pipe);
+  } else {
+    source.signals = open_bare_rows(paths[0], dim);
+  }
   return source;
 }
 

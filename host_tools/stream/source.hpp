@@ -15,7 +15,7 @@ struct Source : Inputs {
   PipeSource* pipe = nullptr;  ///< `signals`, if they come from a pipe
 };
 
-/// With a `dim`, a file is read as a pipe would be. A `whitening` that is going to be applied
+/// With a `dim`, a file holds bare float32 rows. A `whitening` that is going to be applied
 /// supplies the --log and --columns with which it was made.
 Source open_source(const std::vector<std::string>& paths, InputSettings settings, int dim,
                    const Whitening* whitening = nullptr);

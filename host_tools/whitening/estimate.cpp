@@ -4,9 +4,11 @@
 #include <limits>
 #include <utility>
 
+#include "host_tools/input/freeze_finder.hpp"
 #include "host_tools/linalg/product.hpp"
 #include "host_tools/support/console.hpp"
 #include "host_tools/support/error.hpp"
+#include "host_tools/whitening/glitch_finder.hpp"
 #include "host_tools/whitening/pca.hpp"
 #include "host_tools/whitening/stationary.hpp"
 #include "qcortex/settings.hpp"
@@ -57,13 +59,22 @@ double storage_noise(Vector values) {
   return step * step / 12;
 }
 
+/// What one reading of a recording finds.
+struct Survey {
+  Moments moments;
+  Stretches frozen;
+  Stretches glitches;
+};
+
 template <class Scalar>
-Moments signal_moments(SignalSource& source, int threads) {
+Survey survey(SignalSource& source, int threads) {
   const SignalInfo& info = source.info();
   const Index block_rows = std::clamp((1 << 19) / info.columns, 256, 2048);
   MomentSum<Scalar> sum(info.columns, threads);
   Eigen::RowVectorXd shift;
   Vector stored = Vector::Zero(info.columns);
+  FreezeFinder freezes;
+  GlitchFinder glitches;
   Progress progress("samples", info.rows.value_or(0));
   for (std::uint64_t done = 0;;) {
     const MatrixView rows = source.next_exact(block_rows);
@@ -81,6 +92,8 @@ Moments signal_moments(SignalSource& source, int threads) {
         out.row(i) = (rows.row(first + i) - shift).template cast<Scalar>();
       }
     });
+    freezes.add(rows);
+    glitches.add(rows);
     progress.show(done += rows.rows());
   }
   Moments moments = sum.finish(shift.transpose());
@@ -88,7 +101,28 @@ Moments signal_moments(SignalSource& source, int threads) {
   stored = stored.cwiseMin(3e-5 * moments.covariance.diagonal());
   const Vector last_bit = (std::numeric_limits<double>::epsilon() * moments.mean).cwiseAbs2();
   moments.noise = moments.noise.cwiseMax(stored).cwiseMax(last_bit);
-  return moments;
+  return {std::move(moments), freezes.finish(), glitches.finish()};
+}
+
+/// Reads the source again without its frozen stretches and glitches, if it has any.
+Moments signal_moments(SignalSource& source, bool is_pipe, int threads) {
+  const SignalInfo& info = source.info();
+  const auto read = info.columns <= most_exact_columns ? survey<double> : survey<float>;
+  Excerpt sound(source);
+  Survey found = read(sound, threads);
+  const auto leave_out = [&](const Stretches& faulty, std::string_view kind) {
+    if (faulty.empty()) return;
+    if (is_pipe) {
+      note(fmt::format("{} has {}; only from a file can such rows be left out", info.name,
+                       describe(faulty, kind)));
+      return;
+    }
+    note(fmt::format("{}: left out {}", info.name, describe(sound.leave_out(faulty), kind)));
+    found = read(sound, threads);
+  };
+  leave_out(found.frozen, "frozen");
+  leave_out(found.glitches, "far outlying");
+  return std::move(found.moments);
 }
 
 Moments patch_moments(PatchSampler& sampler, std::uint64_t patches, int threads) {
@@ -146,7 +180,7 @@ Whitening whiten_images(PatchSampler& sampler, const PcaSettings& settings,
 }
 
 Whitening whiten_signals(SignalSource& source, const PcaSettings& settings,
-                         const InputSettings& input, int threads) {
+                         const InputSettings& input, bool is_pipe, int threads) {
   const SignalInfo& info = source.info();
   if (settings.side || settings.window || settings.patches) {
     fail("--patch-size, --window-sd and --patches are for images, and {} holds signals", info.name);
@@ -159,8 +193,7 @@ Whitening whiten_signals(SignalSource& source, const PcaSettings& settings,
   }
   const int drop = settings.drop.value_or(0);
   const int components = wanted_components(settings, info.columns, drop, max_inputs);
-  Moments moments = info.columns <= most_exact_columns ? signal_moments<double>(source, threads)
-                                                       : signal_moments<float>(source, threads);
+  Moments moments = signal_moments(source, is_pipe, threads);
   if (std::cmp_less(moments.count, info.columns) && !settings.components) {
     fail(
         "{} has {} samples of {} channels. If each row is a channel, add --transpose; if not, "

@@ -20,8 +20,8 @@ Whitening whiten_images(PatchSampler& sampler, const PcaSettings& settings,
                         const InputSettings& input, int threads,
                         Estimate estimate = Estimate::plain);
 
-/// From every row that is left.
+/// From every row but frozen stretches and glitches, which are named. A pipe keeps those too.
 Whitening whiten_signals(SignalSource& source, const PcaSettings& settings,
-                         const InputSettings& input, int threads);
+                         const InputSettings& input, bool is_pipe, int threads);
 
 }  // namespace qcortex::host

@@ -38,7 +38,8 @@ Lines::Lines(const std::string& path) : file_(path), text_(file_.bytes()) {
     if (unit_at(at) == 0) {
       throw NotData(
           path +
-          " is not an image, video, sound, array or text table in a known format; save it as .npy");
+          " is not an image, video, sound, array or text table in a known format; save it as .npy, "
+          "or give --dim if it holds bare float32 rows");
     }
   }
 }

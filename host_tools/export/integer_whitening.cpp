@@ -89,6 +89,11 @@ double count_noise(const Whitening& whitening, double scale) {
 }
 
 double default_scale(const Whitening& whitening) {
+  if (whitening.deep && whitening.mean.minCoeff() > 0 && whitening.mean.maxCoeff() < 1) {
+    fail(
+        "the model's images had more than 8 bits: give --scale, the sensor's counts for a pixel "
+        "value of 1 (65535 if 16-bit files held the counts as they were)");
+  }
   // Image files are read with white as 1.
   const bool photographs = whitening.side > 0 && !whitening.log &&
                            whitening.mean.minCoeff() > 0.01 && whitening.mean.maxCoeff() < 1;

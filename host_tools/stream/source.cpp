@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "host_tools/stream/channel_order.hpp"
 #include "host_tools/support/error.hpp"
 
 namespace qcortex::host {
@@ -35,9 +36,14 @@ Source open_source(const std::vector<std::string>& paths, InputSettings settings
 
   if (settings.log && !whitening->log)
     fail("--log is given, but the whitening was made without it");
-  if (settings.columns.empty()) settings.columns = whitening->columns;
+  const bool chosen = !settings.columns.empty();
+  if (!chosen) settings.columns = whitening->columns;
   settings.log = whitening->log;
-  return {open_inputs(paths, settings)};
+  Source source{open_inputs(paths, settings)};
+  if (source.signals) {
+    source.signals = in_order_of(whitening->channels, std::move(source.signals), chosen);
+  }
+  return source;
 }
 
 void check_applies(const Whitening& whitening, const std::string& name, const Source& source) {
@@ -50,7 +56,9 @@ void check_applies(const Whitening& whitening, const std::string& name, const So
     fail("{} comes from 'qcortex stream' and is already white; leave out --whitening", info.name);
   }
   if (info.columns != whitening.raw()) {
-    fail("{} has {} columns, but {} is for {}{}", info.name, info.columns, name, whitening.raw(),
+    const bool transposed = info.rows == static_cast<std::uint64_t>(whitening.raw());
+    fail("{} has {} columns, but {} is for {}{}{}", info.name, info.columns, name, whitening.raw(),
+         transposed ? "; if each row is a channel, add --transpose" : "",
          info.columns == whitening.kept() ? "; if it is already white, use --whitened-by" : "");
   }
 }

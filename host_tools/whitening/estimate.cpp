@@ -175,6 +175,7 @@ Whitening whiten_images(PatchSampler& sampler, const PcaSettings& settings,
   result->side = side;
   result->window = sd;
   result->log = input.log;
+  result->deep = !input.log && sampler.has_deep_images();
   result->seed = sampler.seed();
   return *std::move(result);
 }
@@ -203,6 +204,7 @@ Whitening whiten_signals(SignalSource& source, const PcaSettings& settings,
   Whitening result =
       solve(std::move(moments), Vector::Ones(info.columns), drop, components, threads);
   result.columns = input.columns;
+  result.channels = info.column_names;
   return result;
 }
 

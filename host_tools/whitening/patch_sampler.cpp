@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "host_tools/input/images/depth.hpp"
 #include "host_tools/support/console.hpp"
 #include "host_tools/support/error.hpp"
 #include "qcortex/random.hpp"
@@ -75,6 +76,7 @@ PatchSampler::PatchSampler(ImageSource images, int side, std::uint32_t seed, int
     shelf_.visit(numbers, [&](std::size_t place, const ImageShelf::Pixels& pixels) {
       if (first_patch_.size() != 0) return;
       first_usable_ = numbers[place];
+      deep_ = is_deep(*pixels);
       first_patch_ = pixels->topLeftCorner(side, side).reshaped<Eigen::RowMajor>();
       // Decoding a photograph costs as much as thousands of patches, but a thumbnail has few.
       least_per_image_ = std::clamp<Eigen::Index>(pixels->size() / (side * side), 1, 200);

@@ -24,6 +24,8 @@ class PatchSampler {
   std::uint64_t images() const { return shelf_.size(); }
   /// Whether patches lie anywhere in a scene, unlike in thumbnails or aligned faces.
   bool has_large_images() const { return least_per_image_ >= 50; }
+  /// Whether the first usable image has more than 8 bits.
+  bool has_deep_images() const { return deep_; }
   /// The top left patch of the first usable image, line after line.
   const Eigen::RowVectorXf& first_patch() const { return first_patch_; }
 
@@ -37,6 +39,7 @@ class PatchSampler {
   std::uint64_t first_usable_ = 0;
   Eigen::RowVectorXf first_patch_;
   std::uint64_t least_per_image_ = 1;
+  bool deep_ = false;
 };
 
 }  // namespace qcortex::host

@@ -1,5 +1,7 @@
 #include "host_tools/whitening/whitening.hpp"
 
+#include <sstream>
+
 #include "host_tools/files/npz.hpp"
 #include "host_tools/linalg/product.hpp"
 #include "host_tools/support/error.hpp"
@@ -42,6 +44,11 @@ void put_whitening(Npz& archive, const Whitening& whitening, const std::string& 
   archive.put_text(prefix + "columns", whitening.columns);
   archive.put_integer(prefix + "samples", static_cast<std::int64_t>(whitening.samples));
   archive.put_integer(prefix + "seed", whitening.seed);
+  if (whitening.deep) archive.put_integer(prefix + "deep", 1);
+  // As bytes, since a table's header need not be UTF-8.
+  std::string lines;
+  for (const std::string& name : whitening.channels) lines += name + '\n';
+  if (!lines.empty()) archive.put_bytes(prefix + "channels", lines);
 }
 
 bool has_whitening(const Npz& archive, const std::string& prefix) {
@@ -80,6 +87,11 @@ Whitening get_whitening(const Npz& archive, const std::string& prefix) {
   result.seed = integer("seed");
   if (archive.has(prefix + "window_sd")) result.window = archive.number(prefix + "window_sd");
   if (archive.has(prefix + "columns")) result.columns = archive.text(prefix + "columns");
+  result.deep = integer("deep") != 0;
+  if (archive.has(prefix + "channels")) {
+    std::istringstream lines{std::string(archive.bytes(prefix + "channels"))};
+    for (std::string name; std::getline(lines, name);) result.channels.push_back(name);
+  }
   return result;
 }
 

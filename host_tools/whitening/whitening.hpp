@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "host_tools/support/matrix.hpp"
 
@@ -23,6 +24,8 @@ struct Whitening {
   std::string columns = {};   ///< the value of --columns
   std::uint64_t samples = 0;  ///< how many it was estimated from
   std::uint32_t seed = 0;
+  std::vector<std::string> channels = {};  ///< the names of a table's columns, if it had any
+  bool deep = false;                       ///< whether the first image had more than 8 bits
 
   int raw() const { return static_cast<int>(whitening.cols()); }
   int kept() const { return static_cast<int>(whitening.rows()); }

@@ -60,6 +60,24 @@ def test_white_input_is_not_whitened_again():
     assert (encode("-", stdin=piped) == codes).all()
 
 
+def test_named_channels_may_come_in_another_order():
+    def table(header, order):
+        np.savetxt(f"{header}.csv", RAW[:3000, order], delimiter=",", header=header, comments="")
+        return f"{header}.csv"
+
+    first = table("a,b,c", [0, 1, 2])
+    run("whiten", first, "-o", "abc.npz")
+    run("learn", first, "--whitening", "abc.npz", "--patches", 3000, "-o", "m.npz")
+    codes = encode(first, model="m.npz")
+    assert (encode(table("c,a,b", [2, 0, 1]), model="m.npz") == codes).all()
+    assert (encode(table("x,y,z", [0, 1, 2]), model="m.npz") == codes).all()
+    mixed = table("z,a,b", [2, 0, 1])
+    assert "'a' where" in refusal("encode", mixed, "--model", "m.npz", "-o", "out.npy")
+    assert (encode(mixed, "--columns", "a,b,z", model="m.npz") == codes).all()
+    np.save("rows.npy", RAW[:50, :3].T)
+    assert "--transpose" in refusal("encode", "rows.npy", "--model", "m.npz", "-o", "out.npy")
+
+
 def test_saturation_keeps_the_sign_and_is_counted():
     rows = np.zeros((3, 6))
     rows[1, 2], rows[2, 2] = 1e10, -1e10

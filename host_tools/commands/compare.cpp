@@ -26,7 +26,7 @@ Dataset open_test_data(FeedSettings feed, const SavedModel& reference) {
 
 int compare_saved(const Arguments& arguments, double tolerance) {
   const std::vector<std::string>& inputs = arguments.inputs();
-  if (inputs.size() < 2) {
+  if (inputs.size() < 2 || !inputs[1].ends_with(".npz")) {
     fail("{} is a saved model: name a second one to compare it with", inputs[0]);
   }
   for (const Option& option : design_options()) {

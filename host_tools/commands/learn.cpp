@@ -55,9 +55,10 @@ void summarise(const Arguments& arguments, const Model& model, const Feed& feed,
   figures["settings"] = describe(model.design);
   const Settings& settings = model.design.settings;
   print_summary(arguments, figures,
-                fmt::format("{} neurons on {} inputs ({}, {}) learned {} patches in {} updates, "
+                fmt::format("{} neuron{} on {} input{} ({}, {}) learned {} patches in {} updates, "
                             "{:.2f} s\nmodel: {}",
-                            settings.neurons, settings.inputs, precision_name(model.design),
+                            settings.neurons, settings.neurons == 1 ? "" : "s", settings.inputs,
+                            settings.inputs == 1 ? "" : "s", precision_name(model.design),
                             definition(settings.objective).name, patches, model.counters.updates,
                             seconds, arguments.text("output")));
 }

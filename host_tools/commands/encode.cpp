@@ -12,7 +12,8 @@ namespace qcortex::host {
 namespace {
 
 EncodingSettings read_settings(const Arguments& arguments) {
-  EncodingSettings settings{.threads = thread_count(arguments)};
+  EncodingSettings settings{.any_scale = arguments.has("any-scale"),
+                            .threads = thread_count(arguments)};
   if (arguments.has("output")) settings.codes = arguments.text("output");
   if (arguments.has("reconstruct")) settings.reconstruction = arguments.text("reconstruct");
   if (arguments.has("sample-rate"))
@@ -125,6 +126,7 @@ Command encode_command() {
              {"sample-rate", "HZ", "for a .wav output, if the input has none"},
              {"whitening", "FILE", "the input is raw: apply this whitening, not the model's own"},
              {"white", "", "the input is already white: apply no whitening"},
+             {"any-scale", "", "encode even input far smaller or larger than the model's data"},
              dim_option()},
             input_options(),
             machine_options(),

@@ -35,10 +35,17 @@ Machine for_responding(Machine machine, Eigen::Index synapses) {
   return machine;
 }
 
+UnitsWatch watch_for(const Settings& settings) {
+  const auto& input = settings.formats.input;
+  const double step = std::ldexp(1.0, -input.fraction);
+  return {step, std::ldexp(step, input.bits - 1)};
+}
+
 }  // namespace
 
 Encoder::Encoder(const Model& model, Selection selection, const Machine& machine)
     : learner_(core_settings(model.design), for_responding(machine, model.weights.size())),
+      units_(watch_for(learner_->settings())),
       selection_(std::move(selection)),
       weights_((model.weights / weight_unit)
                    .array()
@@ -58,6 +65,7 @@ Eigen::Index Encoder::block_rows() const {
 
 RowsView Encoder::encode(RowsView white) {
   const Eigen::Index count = white.rows();
+  units_.add(white);
   samples_.resize(white.size());
   saturated_.resize(count);
   learner_.admit(white, Use::encoding, samples_.data(), saturated_.data());

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "host_tools/encoding/selection.hpp"
+#include "host_tools/encoding/units_watch.hpp"
 #include "host_tools/learning/host_learner.hpp"
 
 namespace qcortex::host {
@@ -23,6 +24,7 @@ class Encoder {
   /// How many rows to pass at a time, so that they stay in the cache.
   Eigen::Index block_rows() const;
   const EncodingCounts& counts() const { return counts_; }
+  const UnitsWatch& units() const { return units_; }
 
   /// The codes last until the next call.
   RowsView encode(RowsView white);
@@ -32,6 +34,7 @@ class Encoder {
 
  private:
   HostLearner learner_;
+  UnitsWatch units_;
   Selection selection_;
   Eigen::Matrix<std::int16_t, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor> weights_;
   Eigen::RowVectorXf scales_;  ///< the value of a response's unit; 0 for a neuron left out

@@ -19,6 +19,7 @@ struct EncodingSettings {
   std::string reconstruction = {};  ///< likewise
   std::optional<double> sample_rate = {};
   std::optional<int> stride = {};  ///< between the patches of an image
+  bool any_scale = false;          ///< whether to encode even input that seems to be in other units
   int threads = 1;
 };
 

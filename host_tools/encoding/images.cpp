@@ -100,6 +100,7 @@ std::vector<Grid> encode_images(const ImageSource& images, const Whitening& whit
   Progress progress("encoding images", total);
 
   std::vector<Grid> grids;
+  bool varies = false;
   for (const auto& file : images) {
     const auto reader = file->read();
     while (const std::optional<Image> image = reader->next()) {
@@ -107,11 +108,15 @@ std::vector<Grid> encode_images(const ImageSource& images, const Whitening& whit
         note(*reason);
       } else {
         grids.push_back(encoding.add(*image));
+        varies = varies || (image->pixels.array() != image->pixels(0, 0)).any();
       }
       progress.show(grids.size());
     }
   }
   if (grids.empty()) fail("no image is as large as a patch of {0} x {0}", whitening.side);
+  if (varies && !settings.any_scale) {
+    encoder.units().check(images.size() == 1 ? images.front()->name() : "the input");
+  }
   encoding.commit();
   return grids;
 }

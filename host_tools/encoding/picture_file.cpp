@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "host_tools/encoding/deep_png.hpp"
+#include "host_tools/input/images/depth.hpp"
 #include "host_tools/input/text.hpp"
 #include "host_tools/report/sheet.hpp"
 #include "host_tools/support/error.hpp"
@@ -25,7 +27,7 @@ void PictureFile::add(const Image& original, Rows picture) {
     const float black = std::min(0.0F, intensity(original.pixels.minCoeff()));
     const float white = std::max(1.0F, intensity(original.pixels.maxCoeff()));
     picture = (picture.array() - black) / (white - black);
-    png_ = grey_picture(picture).bytes;
+    png_ = log_ || is_deep(original.pixels) ? deep_png(picture) : grey_picture(picture).bytes;
     return;
   }
   const Shape shape{static_cast<std::uint64_t>(picture.rows()),

@@ -68,6 +68,7 @@ void encode_signals(std::unique_ptr<SignalSource> source, const Whitening* white
     progress.show(encoder.counts().samples);
   }
   if (encoder.counts().samples == 0) fail("{} holds no samples", layout.name);
+  if (reader.varies() && !settings.any_scale) encoder.units().check(layout.name);
   code_file->commit();
   if (reconstruction) reconstruction->commit();
 }

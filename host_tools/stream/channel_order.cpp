@@ -16,7 +16,7 @@ class Reordered final : public SignalSource {
     for (const std::string& name : names) {
       const auto found = std::ranges::find(unused, name);
       order_.push_back(found - unused.begin());
-      *found = "\n";  // no name, so that a repeated one finds its next column
+      found->push_back('\n');  // no name, so that a repeated one finds its next column
     }
     info_.column_names = names;
   }

@@ -15,15 +15,22 @@ class WhiteReader {
 
   SignalSource& source() const { return *source_; }
   int inputs() const { return inputs_; }
+  /// Whether the rows read so far differ, which whitening can hide if they are faint.
+  bool varies() const { return varies_; }
 
   /// As `SignalSource::next`.
   RowsView next(Eigen::Index most);
 
  private:
+  template <class View>
+  View watched(const View& raw);
+
   std::unique_ptr<SignalSource> source_;
   int inputs_;
   std::optional<Whitener> whitener_;
   Rows white_;
+  Eigen::RowVectorXd first_;
+  bool varies_ = false;
 };
 
 }  // namespace qcortex::host

@@ -88,6 +88,51 @@ def test_saturation_keeps_the_sign_and_is_counted():
     assert recovered[1, 2] > 100 and recovered[2, 2] < -100
 
 
+@pytest.mark.parametrize(
+    ("gain", "cause"), [(1e-6, "times smaller"), (1e-3, "1000 times smaller"), (1e3, "larger")]
+)
+def test_other_units_are_refused(gain, cause, folder):
+    np.save("other.npy", RAW * gain)
+    assert cause in refusal("encode", "other.npy", "--model", "signals.npz", "-o", "refused.npy")
+    assert not (folder / "refused.npy").exists()
+    assert encode("other.npy", "--any-scale").shape == RAW.shape
+
+
+def test_silent_quiet_and_loud_signals_are_encoded():
+    click = 1e-4 * (RAW - 100)
+    click[15000:15010] *= 1e4
+    railed = RAW - 100
+    railed[:4000] = -32768
+    for swing in (0 * RAW - 100, (RAW - 100) / 50, (RAW - 100) * 30, click, railed):
+        np.save("other.npy", swing + 100)
+        assert encode("other.npy").shape == RAW.shape
+
+
+def test_images_in_other_units_are_refused_but_flat_ones_are_not():
+    pixels = np.asarray(Image.open(PANDA))[None]
+    words = ("encode", "other.npy", "--model", "images.npz", "-o", "refused.npy")
+    for scaled, cause in ((pixels, "times larger"), (pixels / 255**2, "times smaller")):
+        np.save("other.npy", scaled)
+        assert cause in refusal(*words)
+    Image.new("L", (64, 64), 77).save("flat.png")
+    assert encode("flat.png", model="images.npz").std(0).max() < 0.01
+
+
+def test_deep_images_keep_their_depth():
+    counts = np.asarray(Image.open(PANDA)).astype("u2") * 16
+    Image.fromarray(counts).save("deep.png")
+    run("learn", "deep.png", "--patch-size", 8, "--patches", 2000, "-o", "m.npz")
+    run("encode", "deep.png", "--model", "m.npz", "--stride", 8, "--reconstruct", "out.png")
+    assert abs(np.asarray(Image.open("out.png"), int) - counts).mean() < 16
+    assert "more than 8 bits" in refusal("export", "m.npz", "-o", "m.h")
+    run("export", "m.npz", "--scale", 65535, "-o", "m.h")
+    Image.fromarray(np.random.default_rng(0).integers(256, size=(64, 64, 3), dtype="u1")).save(
+        "colour.png"
+    )
+    run("encode", "colour.png", "--model", "images.npz", "--reconstruct", "out.png")
+    assert Image.open("out.png").mode == "L"
+
+
 def test_tables_and_sound_hold_the_same_codes():
     codes = encode("raw.npy")
     words = ("encode", "raw.npy", "--model", "signals.npz", "-o")

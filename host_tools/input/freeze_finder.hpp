@@ -12,6 +12,17 @@ namespace qcortex::host {
 /// trains and slow counts repeat rows all the time, so their runs must be longer to count.
 class FreezeFinder {
  public:
+  /// For rows that are all at hand, which a glance at a few of them usually clears.
+  static Stretches find(const RowsView& rows) {
+    for (Eigen::Index i = 1; i < rows.rows(); i += usual_runs - 1) {
+      if (rows.row(i) != rows.row(i - 1)) continue;
+      FreezeFinder finder;
+      finder.add(rows);
+      return finder.finish();
+    }
+    return {};
+  }
+
   /// The next rows, in either precision.
   template <class Dense>
   void add(const Eigen::Map<const Dense>& rows) {

@@ -62,7 +62,6 @@ class SignalPools {
 
   /// Lays out the pools, and finds the frozen stretches.
   Stretches survey() {
-    FreezeFinder freezes;
     rows_ = 0;
     count_ = 1;
     const Index most = most_pool_rows(inputs());
@@ -72,11 +71,11 @@ class SignalPools {
       rows_ = start.rows();
       if (start.rows() <= most) {
         whole_ = start.data();
-        freezes.add(start);
-        return freezes.finish();
+        return FreezeFinder::find(start);
       }
       source.seek(rows_ = 0);  // rows are compared before whitening from here on
     }
+    FreezeFinder freezes;
     Progress progress("checking", source.info().rows.value_or(0));
     const Index block = (1 << 18) / source.info().columns + 1;
     for (;;) {

@@ -110,3 +110,10 @@ def test_a_bare_file_is_learned_like_an_array():
     assert "--dim" in refusal("learn", "rows.fdt", "-o", "m.npz")
     Path("short.fdt").write_bytes(bytes(9))
     assert "less than one row" in refusal("learn", "short.fdt", "--dim", 8, "-o", "m.npz")
+
+
+@pytest.mark.parametrize("at", [0, 1, 62, 63, 64, 1000])
+def test_the_shortest_frozen_stretch_is_found_anywhere(at):
+    for times in (63, 64):
+        np.save("dirty.npy", inserted(ROWS[:1000], at, 1, times))
+        assert ("frozen" in learned("dirty.npy", "--patches", 1000)[1]) == (times == 64)

@@ -86,14 +86,18 @@ NpyArray Npz::numbers(const std::string& key, std::size_t axes) const {
   return stored;
 }
 
-Matrix Npz::matrix(const std::string& key) const {
-  const NpyArray stored = numbers(key, 2);
+Matrix to_matrix(const NpyArray& stored) {
   if (stored.data.empty()) return {};
   Matrix values(stored.shape[stored.fortran_order ? 1 : 0],
                 stored.shape[stored.fortran_order ? 0 : 1]);
   convert(stored.element, stored.data.data(), 1, values_of(values));
-  require(values.allFinite(), key, "free of NaN and infinity");
   if (stored.fortran_order) return values.transpose();
+  return values;
+}
+
+Matrix Npz::matrix(const std::string& key) const {
+  Matrix values = to_matrix(numbers(key, 2));
+  require(values.allFinite(), key, "free of NaN and infinity");
   return values;
 }
 

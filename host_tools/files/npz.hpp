@@ -12,6 +12,9 @@
 
 namespace qcortex::host {
 
+/// The values of an array of numbers with two axes.
+Matrix to_matrix(const NpyArray& stored);
+
 /// Named arrays in NumPy's .npz format, which `numpy.load` opens without pickle.
 /// Each getter refuses a missing or unsuitable array, naming it and the file.
 class Npz {

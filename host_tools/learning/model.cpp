@@ -86,12 +86,7 @@ Matrix load_weights(const std::string& path) {
       array.count() > std::uint64_t{max_neurons} * max_inputs) {
     fail("{} is not a matrix of neurons x inputs", path);
   }
-  Matrix weights(array.shape[0], array.shape[1]);
-  for (Eigen::Index n = 0; n < weights.rows(); ++n) {
-    convert(array.element, array.data.data() + n * array.stride(0) * array.element.size,
-            array.stride(1), std::span(weights.row(n).data(), weights.cols()));
-  }
-  return weights;
+  return to_matrix(array);
 }
 
 }  // namespace qcortex::host

@@ -109,11 +109,13 @@ def test_a_signal_saves_and_stops_a_waiting_pipe(tmp_path, white, number):
 def test_a_failed_run_keeps_its_checkpoint_and_the_file_before_it(tmp_path, white):
     model = tmp_path / "model.npz"
     model.write_bytes(b"earlier")
+    model.chmod(0o600)
     rows = np.load(white)
     rows[-1, 0] = np.inf
     words = ["learn", "-", "--dim", 24, "--checkpoint-every", 0, "-o", model]
     assert "model.npz.earlier" in refusal(*words, stdin=rows.tobytes())
     assert (tmp_path / "model.npz.earlier").read_bytes() == b"earlier"
+    assert (tmp_path / "model.npz.earlier").stat().st_mode & 0o777 == 0o600
     assert patches(model) == len(rows) - 1
 
 

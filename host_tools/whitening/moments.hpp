@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <vector>
 
 #include "host_tools/support/matrix.hpp"
 
@@ -36,13 +37,24 @@ class MomentSum {
   Moments finish(const Vector& shift);
 
  private:
+  /// One thread's working space.
+  struct Lane {
+    Block<Scalar> block;  ///< a further column of ones makes the product yield the sums too
+    Block<Scalar> products;
+  };
+
+  void add_lane();
+  /// Gives each thread whole blocks, which keeps them busier than sharing one. Returns how many of
+  /// the rows from `first` to `end` it took.
+  Eigen::Index add_side_by_side(Eigen::Index first, Eigen::Index end, const Fill& fill);
+  static void multiply_block(Lane& lane, Eigen::Index count, int threads);
+  void add_products(const Lane& lane);
   void flush();
 
   int columns_;
   int threads_;
-  Block<Scalar> block_;  ///< a further column of ones makes the product yield the sums too
-  Eigen::Index filled_ = 0;
-  Block<Scalar> products_;
+  std::vector<Lane> lanes_;
+  Eigen::Index filled_ = 0;  ///< rows that wait in the first lane's block
   Matrix sums_;
 };
 

@@ -1,5 +1,6 @@
 """Whole jobs, beside the same job in NumPy and scikit-learn with the imports left out."""
 
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -35,7 +36,9 @@ def compare_jobs(scratch: Path) -> None:
     judge = Judge(white, pca.transform(windowed_patches(1))[:, 1:])
     iterations = judge.fewest_iterations(fit_fastica, 200, white)
 
-    model, patches, codes = scratch / "model.npz", scratch / "white.npy", scratch / "codes.npy"
+    model, patches = scratch / "model.npz", scratch / "white.npy"
+    # A new file each time: NumPy would overwrite one in place, which qcortex never does.
+    codes = (scratch / f"codes{number}.npy" for number in count())
     qcortex("stream", PHOTOGRAPHS, "--patches", 400_000, "-o", patches)
     qcortex("learn", patches, "-o", model)
     other = scratch / "other.npz"
@@ -45,19 +48,23 @@ def compare_jobs(scratch: Path) -> None:
         np.savez(other, weights=fit_fastica(fresh, iterations))
 
     def encode_in_python() -> None:
-        np.save(codes, np.load(patches) @ np.load(model)["weights"].T.astype("f4"))
+        np.save(next(codes), np.load(patches) @ np.load(model)["weights"].T.astype("f4"))
 
     jobs: dict[str, tuple[Work, Work]] = {
         "Photographs to model": (
             lambda: qcortex("learn", PHOTOGRAPHS, "-o", other),
             learn_in_python,
         ),
-        "`whiten` from photographs; PCA of patches in memory": (
+        "Photographs to whitening": (
+            lambda: qcortex("whiten", PHOTOGRAPHS, "-o", other),
+            lambda: principal_components().fit(windowed_patches(0)),
+        ),
+        "The same, beside the PCA alone on float32 patches in memory": (
             lambda: qcortex("whiten", PHOTOGRAPHS, "-o", other),
             lambda: principal_components().fit(raw),
         ),
         "`encode` 400,000 x 99; load, multiply, save": (
-            lambda: qcortex("encode", patches, "--model", model, "-o", codes),
+            lambda: qcortex("encode", patches, "--model", model, "-o", next(codes)),
             encode_in_python,
         ),
     }

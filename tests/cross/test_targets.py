@@ -59,6 +59,7 @@ def test_the_full_network_ends_with_the_hosts_state(tmp_path, device, precision)
 @pytest.mark.parametrize("board", [*PROCESSORS, *LINUX_KERNELS])
 def test_raw_patches_are_whitened_as_on_the_host(tmp_path, board):
     job = [PHOTOGRAPHS, "--components", 9, "--raw-scale", 255, "--window", 40, "--patches", 100]
+    job += ["--patch-size", 10 if board == "microbit" else 30]  # its RAM must hold the whitening
     check_stack(same_as_host(tmp_path, job, ["--board", board]))
 
 

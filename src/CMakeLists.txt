@@ -9,6 +9,9 @@ target_include_directories(qcortex_core
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
 set(core_options -fno-exceptions -fno-rtti -ffunction-sections -fdata-sections)
+if(QCORTEX_SANITIZE)
+  list(REMOVE_ITEM core_options -fno-rtti) # the sanitizer checks virtual calls with it
+endif()
 target_compile_options(qcortex_core PRIVATE ${core_options})
 
 macro(qcortex_rule target name)

@@ -34,8 +34,8 @@ Choice chosen(const Arguments& arguments, const std::string& option, const Names
 
 template <class Name>
 std::vector<std::string_view> names_of(std::size_t count, Name name) {
-  std::vector<std::string_view> names;
-  for (int i = 0; i < static_cast<int>(count); ++i) names.emplace_back(name(i));
+  std::vector<std::string_view> names(count);
+  for (int i = 0; i < static_cast<int>(count); ++i) names[i] = name(i);
   return names;
 }
 

@@ -23,8 +23,9 @@ void ReportFolder::show(const std::string& key, const Table& table, std::string_
 
 std::string ReportFolder::write(const std::string& folder) const {
   constexpr auto any_file_name = nlohmann::json::error_handler_t::replace;
-  for (const auto& [name, text] : csv_files_) check_output(folder + "/" + name, inputs);
-  for (const auto& [name, text] : csv_files_) write_file(folder + "/" + name, text);
+  const std::string prefix = folder + "/";
+  for (const auto& [name, text] : csv_files_) check_output(prefix + name, inputs);
+  for (const auto& [name, text] : csv_files_) write_file(prefix + name, text);
   write_file(folder + "/report.json", figures.dump(1, ' ', false, any_file_name) + "\n");
   write_file(page_path(folder), page.html());
   return page_path(folder);

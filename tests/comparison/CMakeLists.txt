@@ -24,5 +24,5 @@ add_library(faulty_core OBJECT ${PROJECT_SOURCE_DIR}/src/rule.cpp)
 target_include_directories(faulty_core PRIVATE ${copy}
                            $<TARGET_PROPERTY:qcortex_rule_portable,INCLUDE_DIRECTORIES>)
 target_compile_definitions(faulty_core PRIVATE QCORTEX_KERNEL=portable)
-target_compile_options(faulty_core PRIVATE -O1 -fno-rtti -include ${CMAKE_CURRENT_SOURCE_DIR}/slip.hpp)
+target_compile_options(faulty_core PRIVATE -O1 -include ${CMAKE_CURRENT_SOURCE_DIR}/slip.hpp)
 target_link_libraries(test_comparison PRIVATE faulty_core)

@@ -109,7 +109,8 @@ TEST_CASE("lockstep catches a wrong shift in the core, and names its stage") {
                                        {Slip::playback, "gradients"},
                                        {Slip::step, "steps"},
                                        {Slip::settling, "weights"}}) {
-      INFO(std::string(stage), ": if the core has changed, see that CMakeLists.txt still finds it");
+      const std::string expected = stage;
+      INFO(expected, ": if the core has changed, see that CMakeLists.txt still finds it");
       const Comparison comparison = compared(precision, wrong);
       CHECK_FALSE(comparison.verdict.passed());
       CHECK(comparison.causes == std::vector<std::string_view>{stage});

@@ -47,7 +47,7 @@ void read_stream(std::string_view bytes) {
 /// Checksums would stop every mutation of an archive, so its entries come as @@name@@contents.
 void read_model(std::string_view bytes) {
   const auto next_part = [&] {
-    const std::string part(bytes.substr(0, bytes.find("@@")));
+    std::string part(bytes.substr(0, bytes.find("@@")));
     bytes.remove_prefix(std::min(part.size() + 2, bytes.size()));
     return part;
   };

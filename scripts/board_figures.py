@@ -24,7 +24,11 @@ PROCESSORS = {
     "mps2-an505": "M33",
     "mps3-an547": "M55",
 }
-ENGINES: dict[str, list[str]] = {"q16": [], "q8": ["--precision", "q8"], "general": ["--decorrelation", "penalty"]}
+ENGINES: dict[str, list[str]] = {
+    "q16": [],
+    "q8": ["--precision", "q8"],
+    "general": ["--decorrelation", "penalty"],
+}
 FULL_SIZE = 99
 
 

@@ -5,6 +5,7 @@ import pty
 import select
 import shutil
 import subprocess
+import termios
 import threading
 
 import numpy as np
@@ -44,6 +45,9 @@ class SerialBoard:
     def __init__(self, board, tamper=lambda frame: frame):
         self.tamper = tamper
         self.master, self.slave = pty.openpty()
+        modes = termios.tcgetattr(self.slave)
+        modes[3] &= ~termios.ECHO  # or the board hears its own greeting until the host comes
+        termios.tcsetattr(self.slave, termios.TCSANOW, modes)
         self.device = os.ttyname(self.slave)
         line = ["-chardev", "stdio,id=line,mux=on", "-echr", "256", "-serial", "chardev:line"]
         self.emulator = subprocess.Popen(

@@ -152,8 +152,10 @@ def test_damaged_frames_on_a_serial_line_change_nothing(tmp_path, job):
 @needs("microbit")
 def test_a_board_that_falls_silent_is_reported_and_its_flash_has_the_state(tmp_path, job):
     numbers = itertools.count()
-    with SerialBoard("microbit", lambda frame: frame if next(numbers) < 90 else b"") as board:
+    with SerialBoard("microbit") as board:
         line = ["--port", board.device]
+        learn(tmp_path, *job[:-1], 0, *line)  # waits for the emulator to start
+        board.tamper = lambda frame: frame if next(numbers) < 90 else b""
         stored = [*job, *line, "--flash-every", 1, "--fifo", 10, "--timeout", 4]
         assert "stopped answering" in refusal("learn", *stored, "-o", tmp_path / "lost.npz")
 

@@ -52,7 +52,7 @@ Command paper_command() {
                     {"patches", "N", "patches in the batch", std::to_string(paper_batch)},
                     {"iterations", "N",
                      "of the protocol; squares gets ten times as many, and the others go on to "
-                     "four times",
+                     "six times",
                      std::to_string(paper_iterations)}};
   return {"paper",
           "[INPUT...] -o DIR",

@@ -135,7 +135,7 @@ class Runner {
 }  // namespace
 
 std::uint32_t Protocol::converged_iterations(Objective objective) const {
-  return std::max(4 * iterations, iterations_for(objective, iterations));
+  return std::max(6 * iterations, iterations_for(objective, iterations));
 }
 
 Study run_study(const Stimuli& stimuli, const Protocol& protocol) {

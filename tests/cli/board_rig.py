@@ -39,12 +39,19 @@ def same_as_host(folder, job, device):
     return figures
 
 
+def open_terminal():
+    try:
+        return pty.openpty()
+    except OSError:
+        pytest.skip("no pseudo-terminals, as in a bare chroot")
+
+
 class SerialBoard:
     """An emulated board behind a pseudo-terminal. Each frame passes through `tamper`."""
 
     def __init__(self, board, tamper=lambda frame: frame):
         self.tamper = tamper
-        self.master, self.slave = pty.openpty()
+        self.master, self.slave = open_terminal()
         modes = termios.tcgetattr(self.slave)
         modes[3] &= ~termios.ECHO  # or the board hears its own greeting until the host comes
         termios.tcsetattr(self.slave, termios.TCSANOW, modes)

@@ -2,7 +2,6 @@
 
 import itertools
 import os
-import pty
 import random
 import select
 import shutil
@@ -13,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from board_rig import SerialBoard, learn, needs, same_as_host, white_file
+from board_rig import SerialBoard, learn, needs, open_terminal, same_as_host, white_file
 from harness import PHOTOGRAPHS, PROGRAM, command, refusal
 
 
@@ -88,7 +87,7 @@ def test_a_missing_emulator_names_its_package(tmp_path, job):
 
 
 def test_a_line_with_no_board_times_out(tmp_path, job):
-    ends = pty.openpty()
+    ends = open_terminal()
     message = refused(tmp_path, *job, "--port", os.ttyname(ends[1]), "--timeout", 0.2)
     for end in ends:
         os.close(end)

@@ -64,7 +64,7 @@ def test_the_table_of_neurons_describes_the_model(study, objective):
         assert 1 - np.mean(residual**2) / field.var() == pytest.approx(fit["r_squared"], abs=0.01)
 
 
-@pytest.mark.parametrize(("objective", "iterations"), [("kurtosis", 20), ("squares", 50)])
+@pytest.mark.parametrize(("objective", "iterations"), [("kurtosis", 30), ("squares", 50)])
 def test_learn_repeats_a_model_of_the_study(study, tmp_path, objective, iterations):
     words = ("--batch", "--window", 2000, "--iterations", iterations, "--objective", objective)
     run("learn", PHOTOGRAPHS, *PCA, *words, "--in-order", "-o", tmp_path / "model.npz")

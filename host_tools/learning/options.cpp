@@ -9,6 +9,7 @@
 #include "host_tools/cli/summary.hpp"
 #include "host_tools/learning/batch.hpp"
 #include "host_tools/learning/word_length.hpp"
+#include "host_tools/stream/open_feed.hpp"
 #include "host_tools/support/error.hpp"
 #include "qcortex/engine.hpp"
 
@@ -166,7 +167,7 @@ Design read_design(const Arguments& arguments, int inputs) {
       default_settings(inputs, neurons, precision == "q8" ? Precision::q8 : Precision::q16,
                        chosen<Objective>(arguments, "objective", objective_names()), decorrelation);
   if (batch) settings = full_batch(settings);
-  if (arguments.has("seed")) settings.seed = arguments.integer("seed", 0, UINT32_MAX);
+  settings.seed = read_seed(arguments);
   read_constants(arguments, settings);
   if (arguments.has("lambda") && decorrelation != Decorrelation::penalty) {
     fail("--lambda needs --decorrelation penalty");

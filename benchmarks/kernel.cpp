@@ -1,7 +1,7 @@
 // One kernel's throughput at 99 x 99 on one core, beside the peak of its multiply-add instruction.
 // Only useful products count: padding and laying out the patches count against the kernel.
 
-#include "kernel.hpp"
+#include "kernels/kernel.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,28 +1,14 @@
 #include "qcortex/engine.hpp"
 
-#include "kernels/processor.hpp"
+#include "kernels/choice.hpp"
 #include "policy.hpp"
-
-// The build defines QCORTEX_KERNELS(X) as X(name) for each kernel, fastest first.
-#include "kernel_list.hpp"
-
-#define QCORTEX_DECLARE(kernel) \
-  namespace qcortex::kernel {   \
-  template <class Policy>       \
-  Engine engine();              \
-  }
-QCORTEX_KERNELS(QCORTEX_DECLARE)
 
 namespace qcortex {
 namespace {
 
-/// The engine of the `wanted`-th kernel that this processor runs. Past the last, it is empty.
 template <class Policy>
 Engine choose(int wanted) {
-#define QCORTEX_TRY(kernel) \
-  if (processor::runs_##kernel() && wanted-- == 0) return kernel::engine<Policy>();
-  QCORTEX_KERNELS(QCORTEX_TRY)
-  return {};
+  return kernels::choose(wanted, []<class Kernel>() { return engine_of<Kernel, Policy>(); });
 }
 
 }  // namespace

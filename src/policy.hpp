@@ -44,4 +44,10 @@ struct General : Formats {
   static bool covers(const Settings& /*settings*/) { return true; }
 };
 
+struct Engine;
+
+/// The rule for one kernel and policy. engines/ compiles each.
+template <class Kernel, class Policy>
+Engine engine_of();
+
 }  // namespace qcortex

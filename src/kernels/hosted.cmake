@@ -1,4 +1,20 @@
 # The kernels for machines with an operating system, chosen among at run time.
+
+# Compiles engines/ for one kernel, with the given options. Name the fastest first.
+macro(qcortex_kernel name)
+  add_library(qcortex_rule_${name} OBJECT ${engines})
+  set_target_properties(qcortex_rule_${name} PROPERTIES POSITION_INDEPENDENT_CODE "${UNIX}")
+  target_include_directories(qcortex_rule_${name} PRIVATE ${PROJECT_SOURCE_DIR}/include .)
+  target_compile_definitions(qcortex_rule_${name} PRIVATE QCORTEX_KERNEL=${name})
+  target_compile_options(qcortex_rule_${name} PRIVATE ${core_options} ${ARGN})
+  # Optimised kernels share no function. Others share the standard library's inline ones, of which
+  # the linker takes the first.
+  list(PREPEND kernel_objects $<TARGET_OBJECTS:qcortex_rule_${name}>)
+  list(APPEND kernels ${name})
+endmacro()
+
+set(kernels "")
+set(kernel_objects "")
 set(vectorise $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
   qcortex_kernel(avx512 ${vectorise} -march=x86-64-v4 -mavx512vnni -mprfchw -mprefer-vector-width=512)
@@ -10,3 +26,7 @@ elseif(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND CMAKE_SYSTEM_PROCESSOR MATCHES "^a
   qcortex_kernel(neon ${vectorise} -march=armv7-a -mfpu=neon)
 endif()
 qcortex_kernel(portable ${vectorise})
+
+list(JOIN kernels "," kernels)
+target_compile_definitions(qcortex_core PRIVATE QCORTEX_KERNEL=portable QCORTEX_KERNELS=${kernels})
+target_sources(qcortex_core PRIVATE ${kernel_objects})

@@ -1,14 +1,15 @@
 #pragma once
 
-// The rule writes each loop over synapses once, as `sweep(count, body)`. Here that is a plain loop,
-// which a compiler may vectorise. Where it does that badly, a kernel has its own lanes.hpp, whose
-// index stands for several values, with overloads of what rule/vector.hpp and fixed.hpp do to one.
+// The rule writes each loop over synapses once, as `sweep(count, body)`. That is a plain loop,
+// which a compiler may vectorise. Where it does that badly, a kernel has lanes of its own: an index
+// that stands for several values, with overloads of what rule/vector.hpp and fixed.hpp do to one.
 
-namespace qcortex::QCORTEX_KERNEL {
+#include "kernels/target.hpp"
 
-/// The count for a sweep of a padded row.
-constexpr int whole(int count) { return count; }
-/// The count for a sweep of one or more values. Lanes past the end read zero and write nothing.
-constexpr int ragged(int count) { return count; }
-
-}  // namespace qcortex::QCORTEX_KERNEL
+#if QCORTEX_KERNEL_IS(helium)
+#include "kernels/helium/lanes.hpp"
+#elif QCORTEX_KERNEL_IS(smlad)
+#include "kernels/smlad/lanes.hpp"
+#else
+#include "kernels/portable/lanes.hpp"
+#endif

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "kernel.hpp"
+#include "kernels/kernel.hpp"
 
 namespace qcortex::QCORTEX_KERNEL {
 

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <cstdint>
 #include <span>
+#include <type_traits>
 
-#include "kernel.hpp"
+#include "kernels/kernel.hpp"
 #include "rule/arena.hpp"
 #include "rule/trace.hpp"
 
@@ -16,20 +17,20 @@ template <class Work>
   for (int first = begin; first < end; first += size) work(first, std::min(size, end - first));
 }
 
-/// Who hears a broadcast: `trace(n)` is neuron n's Trace, and `noise(n, p)` rounds its products
-/// with carrier p. The traces are rows of one array, so a kernel can serve a group at once.
-template <class TraceOf, class NoiseOf>
+/// Who hears a broadcast. A Listener has Neuron's `make_room` and `accumulate`. Their weights are
+/// padded rows of one array, and so are their traces, so that a kernel can serve a group at once.
+template <class Operand, class Listener>
 struct Audience {
+  Listener* listeners;
+  const Operand* weights;
+  std::int32_t* traces;
   int inputs;
   Terms terms;
-  TraceOf trace;
-  NoiseOf noise;
+  int position = 0;  ///< of the first vector in the window
 };
 
-template <class TraceOf, class NoiseOf>
-Audience(int, Terms, TraceOf, NoiseOf) -> Audience<TraceOf, NoiseOf>;
-
-inline constexpr auto no_noise = [](int, int) { return Random(0); };
+/// For listeners whose drives do not depend on each other's responses.
+struct Unheard {};
 
 /// Whether the kernel runs behind a cache that is worth warning.
 template <class Operand>
@@ -56,12 +57,17 @@ class alignas(alignment) Bus {
 
   Bus(const Memory& given, int first, int last) : memory(given), begin(first), end(last) {}
 
-  /// Each neuron n responds to each probe with its row of `weights`. Then
-  /// `react(n, first, sums, count, drives)` turns its responses to probes `first` onwards into
-  /// drives, and it accumulates each carrier times that drive.
-  template <class Operand, class Listeners, class React>
+  /// The one loop over patches, and over playback. For each block of them:
+  ///
+  /// 1. Each neuron n responds to each probe, and `react(n, first, sums, count, drives)` turns its
+  ///    responses to probes `first` onwards into drives.
+  /// 2. If there is an `exchange(first, count)`, the neurons hear each other's responses in it. It
+  ///    returns their drives in place of step 1's: a row of `block` for each neuron.
+  /// 3. Each neuron accumulates each carrier times its drive.
+  template <class Operand, class Listener, class React, class Exchange = Unheard>
   void broadcast(std::span<const Patch> probes, std::span<const Patch> carriers,
-                 const Operand* weights, const Listeners& audience, React react) {
+                 const Audience<Operand, Listener>& audience, React react, Exchange exchange = {}) {
+    constexpr bool waits = !std::is_same_v<Exchange, Unheard>;
     const int stride = padded(audience.inputs);
     auto* drives = reinterpret_cast<Operand*>(memory.drives);
     if constexpr (Cached<Operand>) {
@@ -86,40 +92,51 @@ class alignas(alignment) Bus {
           vectors.prefetch(coming.first(few), audience.inputs);
           coming = coming.subspan(few);
         }
-        vectors.respond(weights + leader * stride, stride, neurons, memory.sums);
+        vectors.respond(audience.weights + leader * stride, stride, neurons, memory.sums);
         for (int n = 0; n < neurons; ++n) {
           react(leader + n, first, memory.sums + n * block, count, drives + n * block);
         }
-        accumulate(vectors, carried, first, drives, leader, neurons, audience);
+        // With no one to wait for, a group goes on while its drives are at hand.
+        if constexpr (!waits)
+          accumulate(vectors, carried, first, drives, leader, neurons, audience);
       });
-    });
-  }
-
-  /// Adds `drives` x `carriers`, which are carriers `first` onwards, to the traces of a group.
-  template <class Operand, class Listeners>
-  void accumulate(const Broadcast<Operand>& vectors, std::span<const Patch> carriers, int first,
-                  const Operand* drives, int leader, int neurons, const Listeners& audience) {
-    const int count = static_cast<int>(carriers.size());
-    bool safe = audience.terms.shift == 0;
-    for (int n = 0; safe && n < neurons; ++n) {
-      safe = audience.trace(leader + n).reserve(drives + n * block, count, audience.terms);
-    }
-    if (safe) {
-      return vectors.accumulate(drives, neurons, audience.trace(leader).reserved(),
-                                padded(audience.inputs));
-    }
-    for (int n = leader; n < leader + neurons; ++n, drives += block) {
-      for (int p = 0; p < count; ++p) {
-        saturations.traces += audience.trace(n).add_saturating(
-            drives[p], carriers[p], audience.inputs, audience.terms, audience.noise(n, first + p));
+      if constexpr (waits) {
+        const Operand* heard = exchange(first, count);
+        in_runs(begin, end, group, [&](int leader, int neurons) {
+          accumulate(vectors, carried, first, heard + leader * block, leader, neurons, audience);
+        });
       }
-    }
+    });
   }
 
   const Memory memory;
   const int begin;
   const int end;
   Saturations saturations{};
+
+ private:
+  /// Adds `drives` x `carriers`, which are carriers `first` onwards, to the traces of a group.
+  template <class Operand, class Listener>
+  void accumulate(const Broadcast<Operand>& vectors, std::span<const Patch> carriers, int first,
+                  const Operand* drives, int leader, int neurons,
+                  const Audience<Operand, Listener>& audience) {
+    Listener* listeners = audience.listeners + leader;
+    const int count = static_cast<int>(carriers.size());
+    bool safe = audience.terms.shift == 0;
+    for (int n = 0; safe && n < neurons; ++n) {
+      safe = listeners[n].make_room(drives + n * block, count, audience.terms);
+    }
+    if (safe) {
+      const int stride = padded(audience.inputs);
+      return vectors.accumulate(drives, neurons, audience.traces + leader * stride, stride);
+    }
+    for (int n = 0; n < neurons; ++n, drives += block) {
+      for (int p = 0; p < count; ++p) {
+        saturations.traces += listeners[n].accumulate(drives[p], carriers[p], audience.terms,
+                                                      audience.position + first + p);
+      }
+    }
+  }
 };
 
 }  // namespace qcortex::QCORTEX_KERNEL

@@ -105,14 +105,12 @@ class Layer final : public Learner {
 
   void hear(std::span<const Patch> patches) {
     const int position = static_cast<int>(position_);
-    const std::int32_t peak = input_peak(rule_.settings);
     if constexpr (Policy::general) {
-      if (squares_.active()) return squares_.hear(patches, position, peak);
+      if (squares_.active()) return squares_.hear(patches, position);
     }
     const auto hear_on = [&](Bus& bus) {
       bus.broadcast(
-          patches, patches, neurons_.responding(bus),
-          neurons_.patch_audience(position, rule_.table.peak, peak),
+          patches, patches, neurons_.patch_audience(bus, position, rule_.table.peak),
           [&](int n, int first, const std::int32_t* sums, int count, Operand* drives) {
             bus.saturations.responses += neurons_[n].drive(sums, count, position + first, drives);
             rule_.show(Stage::drive, n, position + first, count,
@@ -127,7 +125,7 @@ class Layer final : public Learner {
       update();
     } else {
       for (int n = 0; n < neurons_.size; ++n) neurons_[n].forget_window();
-      for (Lateral& lateral : squares_.laterals()) lateral.trace().clear();
+      for (Lateral& lateral : squares_.laterals()) lateral.forget_window();
       ++neurons_.counters.still_windows;
     }
     position_ = 0;

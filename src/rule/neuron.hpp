@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "rule/activate.hpp"
 #include "rule/penalty.hpp"
 #include "rule/polarity.hpp"
 #include "rule/rprop.hpp"
@@ -16,13 +17,13 @@ struct NeuronMemory;
 
 /// A linear neuron that learns from its own state and from what is broadcast.
 ///
-///     for each patch x      a = w . x             it responds,
-///                           g += f'(a) x          and its trace gathers its objective's gradient
-///     after each window     w += step sign(g)     each synapse by a step of its own (RPROP)
-///     to keep apart         w -= (w . v) v / 2    for the weights v that each other one broadcasts
+///     respond      a = w . x            to each patch x,
+///     accumulate   g += f'(a) x         so that its trace gathers its objective's gradient
+///     step         w += step sign(g)    after each window, each synapse by its own step (RPROP)
+///     settle       w -= (w . v) v / 2   for the weights v that each other neuron broadcasts
 ///
-/// Patches and playback need the same two operations, respond and accumulate. The kernels do those
-/// for many neurons at once. update.hpp gives the order of the rest.
+/// Playback is responding and accumulating too. The bus has a kernel form the products of both for
+/// many neurons at once. update.hpp gives the order of the rest.
 template <class Policy>
 class Neuron {
  public:
@@ -30,43 +31,61 @@ class Neuron {
 
   // Whatever rounds responses or moves weights returns how many of them saturated.
 
-  /// Turns its responses to `count` patches, from `position` in the window on, into drives f'(a).
+  /// Rounds its sums w . x for `count` patches, from `position` in the window on, to responses a.
+  int respond(const std::int32_t* sums, int count, int position, std::int16_t* responses) const;
+  /// Responds, and gives the drives f'(a).
   int drive(const std::int32_t* sums, int count, int position, Operand* drives);
-  /// Where the kernels add drive x what it hears.
-  Trace& trace() { return trace_; }
+  /// Adds `drive` x `carrier` to its trace. Returns how many additions saturated.
+  int accumulate(std::int32_t drive, Patch carrier, const Terms& terms, int position);
+  /// Whether none of these drives can saturate its trace, so that a kernel may accumulate for it.
+  template <class Drive>
+  [[gnu::always_inline]] bool make_room(const Drive* drives, int count, const Terms& terms) {
+    return trace_.reserve(drives, count, terms);
+  }
   /// Adapts each synapse's step to the sign of its trace, and moves by it.
   int step(Rprop rprop, Random step_noise, Random weight_noise);
   /// Moves by half of the trace, which holds minus the others' weights, each times its response.
   int settle(Random noise);
+  /// Before each playback that starts from nothing.
+  void clear_trace() { trace_.clear(); }
 
   // Under the constraint ------------------------------------------------------------------------
 
   /// Drops the part of the gradient that would only lengthen the weights. Returns the bits of the
   /// length of what is left, for the neurons to agree on one scale.
   int remove_radial_part();
-  /// Puts the gradient, less `shift` bits, in its voice, and starts the playback from it.
-  void voice_gradient(int shift);
+  /// Publishes the gradient, less `shift` bits, and starts the playback from it.
+  void publish_gradient(int shift);
   /// A sign says nothing of size. Part of what it left out is set aside for the next window,
   /// which makes the signs follow the gradient more closely, as in a sigma-delta converter.
   void set_carry_aside();
-  /// Starts the next window's trace from the carry, undoing the `shift` of `voice_gradient`.
+  /// Starts the next window's trace from the carry, undoing the `shift` of `publish_gradient`.
   void take_up_carry(int shift);
   /// Multiplies the weights by `factor`, which is in WeightFormat and at most 1.
   int scale(std::int32_t factor, Random noise);
 
   // Under the penalty ---------------------------------------------------------------------------
 
-  /// Puts its direction in its voice, and the terms that it knows alone in its trace.
-  void voice_direction() { start_penalty(rule_.settings, weights_.values(), voice_, trace_); }
+  /// Publishes its direction, and puts the terms that it knows alone in its trace.
+  void publish_direction() {
+    start_penalty(rule_.settings, weights_.values(), published(), trace_);
+  }
 
   /// Adds the last term, from the sum of its squared correlations with the others.
   void finish_penalty(std::uint64_t squared_correlations) {
-    add_radial_term(squared_correlations, voice_, trace_);
+    add_radial_term(squared_correlations, published(), trace_);
   }
 
   // Starting, and between windows ---------------------------------------------------------------
 
   Neuron(const Rule<Policy>& rule, int index, const NeuronMemory& memory);
+
+  /// Draws a random vector into its trace. start.hpp gives the order of these three.
+  void draw_vector();
+  /// Takes that vector's direction as its weights, and publishes it.
+  Patch adopt_vector();
+  /// Drops that vector's part along another's direction.
+  void avoid(Patch direction) { trace_.project_out(direction); }
 
   /// Takes the nearest weights to `given` that its format allows.
   void set_weights(const std::int16_t* given);
@@ -79,8 +98,6 @@ class Neuron {
     polarity_.forget_window();
   }
 
-  int round_responses(const std::int32_t* sums, int count, int position,
-                      std::int16_t* responses) const;
   int polarity() const { return polarity_.value(); }
   Synapse synapse(int input) const;
   bool transfer(Archive& archive);
@@ -94,6 +111,10 @@ class Neuron {
   static Value narrow(Value value) {
     return rescale(value, WeightFormat::fraction);
   }
+
+  // The scratch row holds these in turn during an update, and byte weights between updates.
+  std::int16_t* published() const { return scratch_; }
+  std::int16_t* carry() const { return scratch_; }
 
   template <class Exact>
   int move(Random noise, Exact exact) {
@@ -110,7 +131,7 @@ class Neuron {
   Weights weights_;
   StepAndSign* steps_;
   Trace trace_;
-  std::int16_t* voice_;
+  std::int16_t* scratch_;
   int index_;
   Polarity polarity_;
 };
@@ -118,16 +139,35 @@ class Neuron {
 // Learning ----------------------------------------------------------------------------------------
 
 template <class Policy>
+[[gnu::flatten]] inline int Neuron<Policy>::respond(const std::int32_t* sums, int count,
+                                                    int position, std::int16_t* responses) const {
+  const int saturated = quantise(
+      rule_.formats.response, rule_.sum_fraction(), response_noise(position), ragged(count),
+      [=](auto p) { return read(sums, p); }, [=](auto p, auto raw) { write(responses, p, raw); });
+  rule_.show(Stage::response, index_, position, count, rule_.formats.response.fraction,
+             [=](int p) { return responses[p]; });
+  return saturated;
+}
+
+template <class Policy>
 inline int Neuron<Policy>::drive(const std::int32_t* sums, int count, int position,
                                  Operand* drives) {
   const int sampled = rule_.settings.adapt_polarity ? Polarity::sampled - position : 0;
   if (sampled > 0 || rule_.observed()) {
     std::int16_t responses[block];
-    round_responses(sums, rule_.observed() ? count : std::min(sampled, count), position, responses);
+    respond(sums, rule_.observed() ? count : std::min(sampled, count), position, responses);
     if (sampled > 0) polarity_.listen(responses, std::min(sampled, count));
   }
   return activate(rule_.formats.response, rule_.sum_fraction(), response_noise(position), sums,
                   count, rule_.table, drives);
+}
+
+template <class Policy>
+inline int Neuron<Policy>::accumulate(std::int32_t drive, Patch carrier, const Terms& terms,
+                                      int position) {
+  const bool noisy = Policy::general && terms.format.rounding == Rounding::stochastic;
+  const Random noise = noisy ? rule_.window_noise(Draw::trace, index_).fork(position) : Random(0);
+  return trace_.add_saturating(drive, carrier, rule_.inputs(), terms, noise);
 }
 
 template <class Policy>
@@ -170,11 +210,11 @@ inline int Neuron<Policy>::remove_radial_part() {
 }
 
 template <class Policy>
-[[gnu::flatten]] inline void Neuron<Policy>::voice_gradient(int shift) {
-  trace_.fill_lanes([=, voice = voice_](auto i, auto gradient) {
-    const auto voiced = rescale(gradient, shift);
-    write(voice, i, voiced);
-    return widen(voiced);
+[[gnu::flatten]] inline void Neuron<Policy>::publish_gradient(int shift) {
+  trace_.fill_lanes([=, row = published()](auto i, auto gradient) {
+    const auto shortened = rescale(gradient, shift);
+    write(row, i, shortened);
+    return widen(shortened);
   });
 }
 
@@ -186,19 +226,19 @@ template <class Policy>
   sweep(row, [&](auto i) { add_up(total, magnitude(narrow(read(gradient, i)))); });
   const std::int32_t spent = 3 * static_cast<std::int32_t>(total) / (2 * rule_.inputs());
   const std::int32_t share = static_cast<std::int32_t>(rule_.settings.carry >> 16);
-  std::int16_t* voice = voice_;
+  std::int16_t* kept = carry();
   sweep(row, [=](auto i) {
     const auto whole_gradient = read(gradient, i);
     const auto left = narrow(whole_gradient) - sign(whole_gradient) * spent;
-    write(voice, i, saturate(round_shift(left * share, constant_fraction - 16), INT16_MAX));
+    write(kept, i, saturate(round_shift(left * share, constant_fraction - 16), INT16_MAX));
   });
 }
 
 template <class Policy>
 [[gnu::flatten]] inline void Neuron<Policy>::take_up_carry(int shift) {
   const std::int32_t limit = largest(rule_.settings.formats.trace) >> std::max(shift, 0);
-  trace_.fill_lanes([=, carry = voice_, polarity = polarity_.value()](auto i, auto) {
-    return rescale(polarity * saturate(read(carry, i), limit), -shift);
+  trace_.fill_lanes([=, kept = carry(), polarity = polarity_.value()](auto i, auto) {
+    return rescale(polarity * saturate(read(kept, i), limit), -shift);
   });
 }
 
@@ -214,7 +254,7 @@ struct NeuronMemory {
   std::int16_t* weights;
   StepAndSign* steps;
   std::int32_t* trace;
-  std::int16_t* voice;  ///< what it broadcasts during an update, and scratch at other times
+  std::int16_t* scratch;
 };
 
 template <class Policy>
@@ -223,7 +263,7 @@ inline Neuron<Policy>::Neuron(const Rule<Policy>& rule, int index, const NeuronM
       weights_(memory.weights),
       steps_(memory.steps),
       trace_(memory.trace, rule.stride()),
-      voice_(memory.voice),
+      scratch_(memory.scratch),
       index_(index) {
   const Settings& settings = rule.settings;
   std::fill_n(steps_, rule.stride(),
@@ -239,15 +279,29 @@ template <class Policy>
 }
 
 template <class Policy>
-[[gnu::flatten]] inline int Neuron<Policy>::round_responses(const std::int32_t* sums, int count,
-                                                            int position,
-                                                            std::int16_t* responses) const {
-  const int saturated = quantise(
-      rule_.formats.response, rule_.sum_fraction(), response_noise(position), ragged(count),
-      [=](auto p) { return read(sums, p); }, [=](auto p, auto raw) { write(responses, p, raw); });
-  rule_.show(Stage::response, index_, position, count, rule_.formats.response.fraction,
-             [=](int p) { return responses[p]; });
-  return saturated;
+inline void Neuron<Policy>::draw_vector() {
+  constexpr int drawn_bits = 21;
+  trace_.fill(
+      [inputs = rule_.inputs(), noise = rule_.noise(Draw::start, index_)](int i, std::int32_t) {
+        return i < inputs ? static_cast<std::int32_t>(noise.at(i)) >> (32 - drawn_bits) | 1 : 0;
+      });
+}
+
+template <class Policy>
+inline Patch Neuron<Policy>::adopt_vector() {
+  constexpr int inverse_fraction = 44;
+  const std::int32_t* drawn = trace_.values();
+  std::uint64_t squares = 0;
+  for (int i = 0; i < rule_.inputs(); ++i) squares += std::int64_t{drawn[i]} * drawn[i];
+  const std::int64_t inverse = (std::int64_t{1} << inverse_fraction) / (root(squares) + 1);
+  std::int16_t* direction = published();
+  for (int i = 0; i < rule_.stride(); ++i) {
+    direction[i] =
+        saturate16(round_shift(drawn[i] * inverse, inverse_fraction - WeightFormat::fraction));
+  }
+  set_weights(direction);
+  trace_.clear();
+  return direction;
 }
 
 template <class Policy>

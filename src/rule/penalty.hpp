@@ -21,28 +21,38 @@ inline constexpr int penalty_fraction = overlap_fraction + WeightFormat::fractio
 
 inline void start_penalty(const Settings& settings, const std::int16_t* weights,
                           std::int16_t* direction, Trace& trace) {
-  constexpr int unit_fraction = WeightFormat::fraction;
-  constexpr std::int64_t one = 1 << unit_fraction;
+  // The fraction bits of each quantity.
+  constexpr int unit = WeightFormat::fraction;  // lengths and directions
+  constexpr int reciprocal = 30;                // 1 / n
+  constexpr int factor = 16;                    // the gain and the strength
+  constexpr int gradient = 22;                  // the mean trace, and the neuron's own terms
+
+  constexpr std::int64_t one = 1 << unit;
   const ObjectiveDefinition& objective = definition(settings.objective);
   const int stride = padded(settings.inputs);
   const std::int64_t length = root(dot(weights, weights, stride)) + 1;
-  const std::int64_t inverse = (one << 30) / length;
-  for (int i = 0; i < stride; ++i) direction[i] = saturate16(round_shift(weights[i] * inverse, 30));
+  const std::int64_t inverse = (one << reciprocal) / length;
+  for (int i = 0; i < stride; ++i) {
+    direction[i] = saturate16(round_shift(weights[i] * inverse, reciprocal));
+  }
   if (!objective.bounded) trace.project_out(direction);
 
-  // 16 fraction bits. The length counts as at least 1/4, so the gain stays under 2^27.
-  std::int64_t gain = objective.gain >> 8;
+  // The length counts as at least 1/4, so the gain stays under 2^27.
+  std::int64_t gain = objective.gain >> (constant_fraction - factor);
   for (int power = 0; power < objective.degree; ++power) {
     gain = gain * one / std::max(length, one / 4);
   }
-  const std::int64_t strength = (length << 24) / settings.lambda;  // 16 fraction bits, under 2^25
-  const int up = 22 - settings.formats.trace.fraction;
+  // n / (4 lambda), under 2^25.
+  const std::int64_t strength =
+      (length << (constant_fraction + factor - unit)) / 4 / settings.lambda;
+  const int up = gradient - settings.formats.trace.fraction;
   trace.fill([=, window = settings.window](int i, std::int32_t sum) {
     const std::int64_t mean = saturate((std::int64_t{sum} << up) / window, INT32_MAX);
-    const std::int64_t own =
-        round_shift(mean * gain, 16) + round_shift((one - length) * direction[i], 5);
-    return saturate(round_shift(saturate(own, INT32_MAX) * strength, 22 + 16 - penalty_fraction),
-                    1 << 29);
+    const std::int64_t own = round_shift(mean * gain, factor) +
+                             round_shift(2 * (one - length) * direction[i], 2 * unit - gradient);
+    return saturate(
+        round_shift(saturate(own, INT32_MAX) * strength, gradient + factor - penalty_fraction),
+        1 << 29);
   });
 }
 

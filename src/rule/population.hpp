@@ -6,6 +6,7 @@
 #include <span>
 
 #include "qcortex/engine.hpp"
+#include "rule/admission.hpp"
 #include "rule/bus.hpp"
 #include "rule/neuron.hpp"
 
@@ -39,9 +40,10 @@ class Population {
     for (int n = 0; n < size; ++n) {
       const int row = n * rule.stride();
       new (neurons_ + n) Neuron<Policy>(
-          rule, n, {rows_.weights + row, rows_.steps + row, rows_.trace + row, rows_.voice + row});
+          rule, n,
+          {rows_.weights + row, rows_.steps + row, rows_.trace + row, rows_.scratch + row});
       addresses_[n] = rows_.weights + row;
-      addresses_[size + n] = rows_.voice + row;
+      addresses_[size + n] = rows_.scratch + row;
     }
   }
 
@@ -49,17 +51,18 @@ class Population {
 
   /// What the neurons broadcast, in order.
   std::span<const Patch> weights() const { return {addresses_, addresses_ + size}; }
-  std::span<const Patch> voices() const { return {addresses_ + size, addresses_ + 2 * size}; }
-  std::int16_t* voice(int n) const { return rows_.voice + n * rule.stride(); }
+  std::span<const Patch> published() const { return {addresses_ + size, addresses_ + 2 * size}; }
 
   /// The rows with which the neurons on `bus` respond to patches, counted from neuron 0. A byte
-  /// copy lives in the memory of that bus's voices, which is free between updates.
+  /// copy lives in that bus's scratch rows, which are free between updates.
   Operand* responding(const Bus& bus) const {
     if (!rule.formats.byte_weights) return reinterpret_cast<Operand*>(rows_.weights);
-    return reinterpret_cast<Operand*>(voice(bus.begin)) - bus.begin * rule.stride();
+    return reinterpret_cast<Operand*>(rows_.scratch + bus.begin * rule.stride()) -
+           bus.begin * rule.stride();
   }
 
-  /// Ends neuron n's update. Neither it nor those before it on `bus` may still need their voices.
+  /// Ends neuron n's update. Neither it nor those before it on `bus` may still need their scratch
+  /// rows.
   void wake(int n, const Bus& bus) {
     if (rule.formats.byte_weights) neurons_[n].wake(responding(bus) + n * rule.stride());
   }
@@ -69,18 +72,17 @@ class Population {
   }
 
   /// The neurons as an audience of playback, whose products are exact.
-  auto playback_audience() const { return Audience{rule.inputs(), Terms{}, trace_of(), no_noise}; }
+  Audience<std::int16_t, Neuron<Policy>> playback_audience(Patch responders) const {
+    return {neurons_, responders, rows_.trace, rule.inputs(), Terms{}};
+  }
 
-  /// The neurons as an audience of patches, from `position` in the window on.
-  auto patch_audience(int position, std::int32_t drive_peak, std::int32_t input_peak) const {
+  /// The neurons on `bus` as an audience of patches, from `position` in the window on.
+  Audience<Operand, Neuron<Policy>> patch_audience(const Bus& bus, int position,
+                                                   std::int32_t drive_peak) const {
     const Formats& f = rule.settings.formats;
     const int shift = Policy::general ? f.input.fraction + f.drive.fraction - f.trace.fraction : 0;
-    const auto noise = [this, position](int n, int p) {
-      if (rule.settings.formats.trace.rounding != Rounding::stochastic) return Random(0);
-      return rule.window_noise(Draw::trace, n).fork(position + p);
-    };
-    return Audience{rule.inputs(), Terms{drive_peak, input_peak, f.trace, shift}, trace_of(),
-                    noise};
+    const Terms terms{drive_peak, input_peak(rule.settings), f.trace, shift};
+    return {neurons_, responding(bus), rows_.trace, rule.inputs(), terms, position};
   }
 
   /// Calls `task(bus)` for each bus, on the crew's threads if `worth_sharing`.
@@ -98,7 +100,7 @@ class Population {
       if constexpr (Cached<Operand>) {
         // Other threads have heard these rows. Taking them back one by one would be slow.
         const std::size_t count = crew_ != nullptr ? bus.end - bus.begin : 0;
-        for (const auto rows : {weights(), voices()}) {
+        for (const auto rows : {weights(), published()}) {
           Broadcast<Operand>::template prefetch<true>(rows.subspan(bus.begin, count),
                                                       rule.inputs());
         }
@@ -138,10 +140,6 @@ class Population {
 
  private:
   std::size_t synapses() const { return size * rule.stride(); }
-
-  auto trace_of() const {
-    return [neurons = neurons_](int n) -> Trace& { return neurons[n].trace(); };
-  }
 
   [[gnu::noinline]] void run(void (*task)(void*, int), void* context, bool worth_sharing) {
     if (crew_ != nullptr && worth_sharing) return crew_->run(task, context);

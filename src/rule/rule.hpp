@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "kernel.hpp"
+#include "kernels/kernel.hpp"
 #include "qcortex/observer.hpp"
 #include "qcortex/settings.hpp"
 #include "rule/arena.hpp"

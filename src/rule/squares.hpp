@@ -27,7 +27,15 @@ class Lateral {
       : weights_(weights), trace_(trace, padded(neurons)), neurons_(neurons) {}
 
   std::int16_t weight(int other) const { return weights_[other]; }
-  Trace& trace() { return trace_; }
+  void forget_window() { trace_.clear(); }
+
+  bool make_room(const std::int16_t* drives, int count, const Terms& terms) {
+    return trace_.reserve(drives, count, terms);
+  }
+
+  int accumulate(std::int32_t drive, Patch squares, const Terms& terms, int /*position*/) {
+    return trace_.add_saturating(drive, squares, neurons_, terms, Random(0));
+  }
 
   /// c_ii of neuron `self`, which it broadcasts. At least 1/16, since it is a divisor.
   std::int64_t variance(int self, std::uint32_t window) const {
@@ -101,25 +109,15 @@ class Squares {
   bool active() const { return size_ != 0; }
   std::span<Lateral> laterals() const { return {laterals_, laterals_ + size_}; }
 
-  void hear(std::span<const Patch> patches, int position, std::int32_t input_peak) {
-    Bus& bus = neurons_.first_bus();
-    const int stride = neurons_.rule.stride();
-    const auto audience = neurons_.patch_audience(position, INT16_MAX, input_peak);
-    in_runs(0, static_cast<int>(patches.size()), block, [&](int first, int count) {
-      const auto part = patches.subspan(first, count);
-      const Broadcast<std::int16_t> vectors(bus.memory.panel, audience.inputs, part, part);
-      in_runs(0, size_, group, [&](int leader, int members) {
-        vectors.respond(neurons_.responding(bus) + leader * stride, stride, members,
-                        bus.memory.sums);
-        for (int n = 0; n < members; ++n) {
-          square(leader + n, bus.memory.sums + n * block, count, position + first);
-        }
-      });
-      exchange_squares(count, position + first);
-      in_runs(0, size_, group, [&](int leader, int members) {
-        bus.accumulate(vectors, part, first, drives_ + leader * block, leader, members, audience);
-      });
-    });
+  void hear(std::span<const Patch> patches, int position) {
+    Bus bus(neurons_.first_bus().memory, 0, size_);
+    bus.broadcast(
+        patches, patches, neurons_.patch_audience(bus, position, INT16_MAX),
+        [&](int n, int first, const std::int32_t* sums, int count, std::int16_t* /*drives*/) {
+          square(n, sums, count, position + first);
+        },
+        [&](int first, int count) { return exchange_squares(count, position + first); });
+    neurons_.first_bus().saturations.traces += bus.saturations.traces;
     neurons_.count_broadcasts(patches.size(), size_);
   }
 
@@ -134,7 +132,7 @@ class Squares {
     std::int16_t* responses = responses_ + n * block;
     std::int16_t* squares = squares_ + n * block;
     neurons_.first_bus().saturations.responses +=
-        neurons_[n].round_responses(sums, count, position, responses);
+        neurons_[n].respond(sums, count, position, responses);
     const int fraction = neurons_.rule.formats.response.fraction;
     const std::int32_t loudest = saturate<std::int32_t>(32 << fraction, INT16_MAX);
     for (int p = 0; p < count; ++p) {
@@ -145,19 +143,21 @@ class Squares {
     for (int p = 0; p < count; ++p) by_patch_[p * size_ + n] = squares[p];
   }
 
-  void exchange_squares(int count, int position) {
+  /// Returns the drives.
+  const std::int16_t* exchange_squares(int count, int position) {
     Patch rows[block];
     for (int p = 0; p < count; ++p) rows[p] = by_patch_ + p * size_;
     const std::span<const Patch> vectors(rows, count);
     const Terms terms{largest(SquareFormat{}), largest(SquareFormat{})};
-    const auto trace = [this](int n) -> Trace& { return laterals_[n].trace(); };
+    const Audience<std::int16_t, Lateral> audience{laterals_, weights_, traces_, size_, terms};
     Bus bus(memory_, 0, size_);
-    bus.broadcast(vectors, vectors, weights_, Audience{size_, terms, trace, no_noise},
+    bus.broadcast(vectors, vectors, audience,
                   [&](int n, int, const std::int32_t* sums, int, std::int16_t* lateral_drives) {
                     drive(n, sums, count, position);
                     std::copy_n(squares_ + n * block, count, lateral_drives);
                   });
     neurons_.first_bus().saturations.traces += bus.saturations.traces;
+    return drives_;
   }
 
   void drive(int n, const std::int32_t* lateral_sums, int count, int position) {

@@ -26,8 +26,6 @@ class Trace {
   Trace(std::int32_t* values, int length) : values_(values), length_(length) {}
 
   const std::int32_t* values() const { return values_; }
-  /// For a kernel, after `reserve`.
-  std::int32_t* reserved() { return values_; }
 
   /// Sets each value to `value(i, old)`, which is never -2^31.
   template <class Value>

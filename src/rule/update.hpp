@@ -32,11 +32,11 @@ class Update {
     const int shift = std::max<int>(most(&Report::gradient_bits) - 12, -4);
     const int fraction = trace_fraction() - shift + WeightFormat::fraction;
     neurons_.each([&](int n, Bus&) {
-      neurons_[n].voice_gradient(shift);
+      neurons_[n].publish_gradient(shift);
       neurons_.show(Stage::tangent, n, fraction, &Synapse::trace);
     });
     // g_i -= (w_i . g_j) w_j, which leaves the part of the gradient that keeps them orthonormal.
-    play(neurons_.voices(), neurons_.weights(), neurons_.weights(), {WeightFormat::fraction, 0});
+    play(neurons_.published(), neurons_.weights(), neurons_.weights(), {WeightFormat::fraction, 0});
     step(fraction);
     settle(neurons_.counters.updates + 1 >= rule_.settings.anneal);
     neurons_.each([&](int n, Bus& bus) {
@@ -48,9 +48,9 @@ class Update {
   void under_penalty() {
     neurons_.each([&](int n, Bus&) {
       neurons_.show(Stage::trace, n, trace_fraction(), &Synapse::trace);
-      neurons_[n].voice_direction();
+      neurons_[n].publish_direction();
     });
-    play(neurons_.voices(), neurons_.voices(), neurons_.voices(), overlaps);
+    play(neurons_.published(), neurons_.published(), neurons_.published(), overlaps);
     neurons_.each([&](int n, Bus&) { neurons_[n].finish_penalty(reports_[n].squares); });
     step(penalty_fraction);
     neurons_.each([&](int n, Bus& bus) { finish(n, bus); });
@@ -74,7 +74,7 @@ class Update {
         const Random noise = weight_noise(n, round + 1);
         bus.saturations.weights +=
             shrink ? neurons_[n].scale(factor, noise) : neurons_[n].settle(noise);
-        neurons_[n].trace().clear();
+        neurons_[n].clear_trace();
       });
       if (near) return;
       ++neurons_.counters.guard_rounds;
@@ -111,7 +111,7 @@ class Update {
       reports[n].sizes = sizes;
     };
     neurons_.on_buses([&](Bus& bus) {
-      bus.broadcast(probes, carriers, responders.front(), neurons_.playback_audience(), react);
+      bus.broadcast(probes, carriers, neurons_.playback_audience(responders.front()), react);
     });
     neurons_.count_broadcasts(neurons_.size, rule_.inputs());
   }
@@ -126,7 +126,7 @@ class Update {
       neurons_.show(Stage::step, n, rule_.formats.step.fraction, &Synapse::step);
       neurons_.show(Stage::moved, n, WeightFormat::fraction, &Synapse::weight);
       neuron.set_carry_aside();
-      neuron.trace().clear();
+      neuron.clear_trace();
     });
   }
 

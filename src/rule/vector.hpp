@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "lanes.hpp"
+#include "kernels/lanes.hpp"
 #include "qcortex/fixed.hpp"
 
 namespace qcortex::QCORTEX_KERNEL {

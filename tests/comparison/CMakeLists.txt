@@ -20,7 +20,9 @@ misplace(rprop.hpp "constant_fraction - format.fraction"
          "constant_fraction - format.fraction + slip(Slip::step)")
 misplace(neuron.hpp "read(push, i)" "read(push, i) >> slip(Slip::settling)")
 
-add_library(faulty_core OBJECT ${PROJECT_SOURCE_DIR}/src/rule.cpp)
+set(engines q16.cpp q8.cpp general.cpp)
+list(TRANSFORM engines PREPEND ${PROJECT_SOURCE_DIR}/src/engines/)
+add_library(faulty_core OBJECT ${engines})
 target_include_directories(faulty_core PRIVATE ${copy}
                            $<TARGET_PROPERTY:qcortex_rule_portable,INCLUDE_DIRECTORIES>)
 target_compile_definitions(faulty_core PRIVATE QCORTEX_KERNEL=portable)

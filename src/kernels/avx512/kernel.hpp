@@ -42,5 +42,5 @@ template <class Values>
 
 }  // namespace qcortex::QCORTEX_KERNEL
 
-#include "kernels/avx512/activate.hpp"
+#include "kernels/avx512/look_up.hpp"
 #include "kernels/wide/broadcast.hpp"

@@ -10,8 +10,8 @@
 #include <cstdint>
 #include <span>
 
+#include "kernels/drive_table.hpp"
 #include "kernels/helium/panel.hpp"
-#include "kernels/lookup.hpp"
 #include "qcortex/learner.hpp"
 
 namespace qcortex::QCORTEX_KERNEL {
@@ -108,28 +108,26 @@ class Broadcast {
   int probe_count_;
 };
 
-template <class Response, class Operand>
-[[gnu::flatten]] int activate(Response format, int fraction, Random noise, const std::int32_t* sums,
-                              int count, const DriveTable<Operand>& table, Operand* drives) {
-  if (format.rounding == Rounding::nearest) {
-    const int32x4_t highest = vdupq_n_s32(largest(format));
-    const int32x4_t lowest = vnegq_s32(highest);
-    const Operand* centre = table.centre;
-    uint32x4_t peak = vdupq_n_u32(0);
-    for (int p = 0; p < count; p += 4) {
-      const int32x4_t responses = vrshlq_n_s32(vldrwq_s32(sums + p), format.fraction - fraction);
-      peak = vmaxaq_s32(peak, responses);
-      // Addresses wrap, so an unsigned offset reaches below the centre too.
-      const uint32x4_t at = vreinterpretq_u32_s32(vmaxq_s32(vminq_s32(responses, highest), lowest));
-      if constexpr (sizeof(Operand) == 1) {
-        vstrbq_s32(drives + p, vldrbq_gather_offset_s32(centre, at));
-      } else {
-        vstrhq_s32(drives + p, vldrhq_gather_shifted_offset_s32(centre, at));
-      }
+template <class Operand>
+[[gnu::always_inline]] inline bool look_up(const DriveTable<Operand>& table,
+                                           const std::int32_t* sums, int count, int shift,
+                                           std::int32_t limit, Operand* drives) {
+  const int32x4_t highest = vdupq_n_s32(limit);
+  const int32x4_t lowest = vnegq_s32(highest);
+  const Operand* centre = table.centre;
+  uint32x4_t peak = vdupq_n_u32(0);
+  for (int p = 0; p < count; p += 4) {
+    const int32x4_t responses = vrshlq_n_s32(vldrwq_s32(sums + p), -shift);
+    peak = vmaxaq_s32(peak, responses);
+    // Addresses wrap, so an unsigned offset reaches below the centre too.
+    const uint32x4_t at = vreinterpretq_u32_s32(vmaxq_s32(vminq_s32(responses, highest), lowest));
+    if constexpr (sizeof(Operand) == 1) {
+      vstrbq_s32(drives + p, vldrbq_gather_offset_s32(centre, at));
+    } else {
+      vstrhq_s32(drives + p, vldrhq_gather_shifted_offset_s32(centre, at));
     }
-    if (vmaxvq_u32(0, peak) <= static_cast<std::uint32_t>(largest(format))) return 0;
   }
-  return look_up(format, fraction, noise, sums, count, table, drives);
+  return vmaxvq_u32(0, peak) <= static_cast<std::uint32_t>(limit);
 }
 
 }  // namespace qcortex::QCORTEX_KERNEL

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <span>
 
-#include "kernels/lookup.hpp"
+#include "kernels/drive_table.hpp"
 #include "qcortex/learner.hpp"
 
 namespace qcortex::QCORTEX_KERNEL {
@@ -62,11 +62,13 @@ class Broadcast {
   std::span<const Patch> carriers_;
 };
 
-/// `look_up`, which another kernel may speed up. It may read and write a whole row of a tile.
-template <class Response, class Operand>
-int activate(Response format, int fraction, Random noise, const std::int32_t* sums, int count,
-             const DriveTable<Operand>& table, Operand* drives) {
-  return look_up(format, fraction, noise, sums, count, table, drives);
+/// A short cut for the usual case of `activate`: drives[p] = centre[round_shift(sums[p], shift)].
+/// False if a response lies beyond `limit`, or if the kernel has no short cut. It may read and
+/// write a whole row of a tile.
+template <class Operand>
+constexpr bool look_up(const DriveTable<Operand>& /*table*/, const std::int32_t* /*sums*/,
+                       int /*count*/, int /*shift*/, std::int32_t /*limit*/, Operand* /*drives*/) {
+  return false;
 }
 
 }  // namespace qcortex::QCORTEX_KERNEL

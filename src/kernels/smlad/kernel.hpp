@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <span>
 
-#include "kernels/lookup.hpp"
+#include "kernels/drive_table.hpp"
 #include "kernels/smlad/lanes.hpp"
 #include "kernels/smlad/products.hpp"
 #include "qcortex/learner.hpp"
@@ -123,17 +123,16 @@ class Broadcast {
   std::int16_t* widened_;
 };
 
-template <class Response, class Operand>
-int activate(Response format, int fraction, Random noise, const std::int32_t* sums, int count,
-             const DriveTable<Operand>& table, Operand* drives) {
-  const int shift = fraction - format.fraction;
-  if (format.rounding == Rounding::nearest && shift >= 2) {
-    const std::int32_t limit = largest(format);
-    const std::int32_t* next = sums;
-    const std::int32_t* end = sums + count;
-    Operand* to = drives;
-    // SMMLAR rounds, shifts and adds `limit` at once. A saturated response leaves the loop early.
-    // clang-format off
+template <class Operand>
+[[gnu::always_inline]] inline bool look_up(const DriveTable<Operand>& table,
+                                           const std::int32_t* sums, int count, int shift,
+                                           std::int32_t limit, Operand* drives) {
+  if (shift < 2) return false;
+  const std::int32_t* next = sums;
+  const std::int32_t* end = sums + count;
+  Operand* to = drives;
+  // SMMLAR rounds, shifts and adds `limit` at once. A saturated response leaves the loop early.
+  // clang-format off
     asm volatile(
         "1: ldm %[next], {r0-r3}\n"
         ".irp sum, r0, r1, r2, r3\n"
@@ -151,10 +150,8 @@ int activate(Response format, int fraction, Random noise, const std::int32_t* su
         : [end] "r"(end), [scale] "r"(1 << (32 - shift)), [limit] "r"(limit),
           [lowest] "r"(table.centre - limit), [size] "i"(sizeof(Operand))
         : "r0", "r1", "r2", "r3", "cc", "memory");
-    // clang-format on
-    if (next >= end) return 0;
-  }
-  return look_up(format, fraction, noise, sums, count, table, drives);
+  // clang-format on
+  return next >= end;
 }
 
 }  // namespace qcortex::QCORTEX_KERNEL

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "kernels/lookup.hpp"
+#include "kernels/drive_table.hpp"
 #include "kernels/wide/vectors.hpp"
 
 namespace qcortex::QCORTEX_KERNEL {
@@ -26,17 +26,20 @@ template <class Values>
 }
 
 /// Rounds in vectors, and only then reads the table.
-template <class Response, class Operand>
-int activate(Response format, int fraction, Random noise, const std::int32_t* sums, int count,
-             const DriveTable<Operand>& table, Operand* __restrict drives) {
+template <class Operand>
+bool look_up(const DriveTable<Operand>& table, const std::int32_t* sums, int count, int shift,
+             std::int32_t limit, Operand* __restrict drives) {
   std::int32_t responses[block];
-  const int saturated = quantise(
-      format, fraction, noise, count, [=](int p) { return sums[p]; },
-      [&](int p, std::int32_t raw) { responses[p] = raw; });
+  std::int32_t peak = 0;
+  for (int p = 0; p < count; ++p) {
+    responses[p] = round_shift(sums[p], shift);
+    peak = peak > magnitude(responses[p]) ? peak : magnitude(responses[p]);
+  }
+  if (peak > limit) return false;
   const Operand* centre = table.centre;
 #pragma GCC unroll 8
   for (int p = 0; p < count; ++p) drives[p] = centre[responses[p]];
-  return saturated;
+  return true;
 }
 
 }  // namespace qcortex::QCORTEX_KERNEL

@@ -5,7 +5,7 @@
 #include <bit>
 #include <cstdint>
 
-#include "kernels/lookup.hpp"
+#include "kernels/drive_table.hpp"
 #include "kernels/wide/vectors.hpp"
 
 namespace qcortex::QCORTEX_KERNEL {
@@ -43,23 +43,18 @@ class NearDrives {
   __m512i parts_[registers];
 };
 
-/// `look_up` on 32 sums at a time. The rare response beyond the registers is looked up alone.
-template <class Response, class Operand>
-int activate(Response format, int fraction, Random noise, const std::int32_t* sums, int count,
-             const DriveTable<Operand>& table, Operand* drives) {
+/// 32 sums at a time. The rare response beyond the registers is looked up alone.
+template <class Operand>
+bool look_up(const DriveTable<Operand>& table, const std::int32_t* sums, int count, int shift,
+             std::int32_t limit, Operand* drives) {
   using Near = NearDrives<Operand>;
   using Shorts = typename Near::Shorts;
-  if (!table.odd || format.rounding == Rounding::stochastic ||
-      largest(format) < Near::entries - 1) {
-    return look_up(format, fraction, noise, sums, count, table, drives);
-  }
-  const int shift = fraction - format.fraction;
-  const std::int32_t half = format.rounding == Rounding::nearest ? 1 << shift >> 1 : 0;
+  if (!table.odd || limit < Near::entries - 1) return false;
+  const std::int32_t half = 1 << shift >> 1;
   const auto rounded = [=](int p) {
     return __m512i((load<Vector<std::int32_t, 16>>(sums + p) + half) >> shift);
   };
   const Near near(table.centre);
-  int saturated = 0;
   for (int first = 0; first < count; first += 32) {
     const auto packed =
         Vector<std::int64_t, 8>(_mm512_packs_epi32(rounded(first), rounded(first + 16)));
@@ -72,10 +67,13 @@ int activate(Response format, int fraction, Random noise, const std::int32_t* su
     std::uint32_t far = _mm512_cmpge_epu16_mask(size, _mm512_set1_epi16(Near::entries));
     for (; far != 0; far &= far - 1) {
       const int p = first + std::countr_zero(far);
-      if (p < count) saturated += look_up(format, fraction, noise, sums + p, 1, table, drives + p);
+      if (p >= count) break;
+      const std::int32_t lone = round_shift(sums[p], shift);
+      if (magnitude(lone) > limit) return false;
+      drives[p] = table.centre[lone];
     }
   }
-  return saturated;
+  return true;
 }
 
 }  // namespace qcortex::QCORTEX_KERNEL

@@ -1,16 +1,15 @@
-// Compiled once for each kernel, with its instruction set and in its namespace, so that code for
-// different processors never shares a symbol.
+#pragma once
+
+// Each source in this folder is compiled once for each kernel, with its instruction set and in its
+// namespace, so that code for different processors never shares a symbol.
 
 #include <new>
 
+#include "kernels/choice.hpp"
 #include "qcortex/engine.hpp"
 #include "rule/layer.hpp"
 
-#define QCORTEX_TEXT(word) #word
-#define QCORTEX_NAME(kernel) QCORTEX_TEXT(kernel)
-
 namespace qcortex::QCORTEX_KERNEL {
-namespace {
 
 template <class Policy>
 bool suits(const Settings& settings) {
@@ -40,23 +39,13 @@ Learner* create(const Settings& settings, std::span<std::byte> memory, Crew* cre
   return layer;
 }
 
-}  // namespace
+}  // namespace qcortex::QCORTEX_KERNEL
 
-template <class Policy>
-Engine engine() {
+template <class Kernel, class Policy>
+qcortex::Engine qcortex::engine_of() {
+  using namespace QCORTEX_KERNEL;
   // A named constant has a section of its own, which the linker can drop with its engine.
-  static constexpr Engine entries{QCORTEX_NAME(QCORTEX_KERNEL), suits<Policy>, memory_for<Policy>,
+  static constexpr Engine entries{this_kernel_name, suits<Policy>, memory_for<Policy>,
                                   create<Policy>};
   return entries;
 }
-
-// A build may give q8 options of its own, by compiling this file twice.
-#ifndef QCORTEX_WITHOUT_Q8
-template Engine engine<Q8>();
-#endif
-#ifndef QCORTEX_ONLY_Q8
-template Engine engine<Q16>();
-template Engine engine<General>();
-#endif
-
-}  // namespace qcortex::QCORTEX_KERNEL

@@ -1,0 +1,3 @@
+#include "engines/engine_of.hpp"
+
+template qcortex::Engine qcortex::engine_of<qcortex::kernels::QCORTEX_KERNEL, qcortex::General>();

@@ -91,7 +91,7 @@ def main(names: list[str]) -> int:
     jobs = [(file, clang_flags(entry)) for (file, _), entry in entries.items() if file in sources]
 
     # Sources that no build compiles, such as the fuzzers, borrow the program's flags.
-    program_flags = clang_flags(entries[ROOT / "host_tools" / "main.cpp", ""])
+    program_flags = clang_flags(entries[ROOT / "host_tools/cli/program.cpp", ""])
     for source in sources - {file for file, _ in jobs}:
         jobs.append((source, program_flags + ["-std=c99"] * (source.suffix == ".c")))
 

@@ -7,8 +7,9 @@
 #include <cstring>
 
 #include "host_tools/cli/manual.hpp"
-#include "host_tools/support/console.hpp"
+#include "host_tools/cli/terminal.hpp"
 #include "host_tools/support/error.hpp"
+#include "host_tools/support/feedback.hpp"
 #include "qcortex/engine.hpp"
 
 namespace qcortex::host {
@@ -50,6 +51,9 @@ int run_program(const std::vector<Command>& commands, const std::vector<std::str
   // A closed pipe or a file size limit then fails the write, which names the cause.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  register_flags(commands);
+  const Callbacks callbacks = terminal_callbacks();
+  const CallbackScope scope(callbacks);
   try {
     const int status = dispatch(commands, words);
     if (std::fflush(stdout) != 0) fail("cannot write standard output: {}", std::strerror(errno));

@@ -4,8 +4,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "host_tools/support/console.hpp"
+#include "host_tools/cli/terminal.hpp"
 #include "host_tools/support/parallel.hpp"
+#include "host_tools/support/quoting.hpp"
 
 namespace qcortex::host {
 
@@ -23,7 +24,7 @@ void print_summary(const Arguments& arguments, const nlohmann::ordered_json& fig
                    std::string_view words) {
   constexpr auto any_file_name = nlohmann::json::error_handler_t::replace;
   fmt::print("{}\n", arguments.has("json") ? figures.dump(-1, ' ', false, any_file_name)
-                                           : printable(words));
+                                           : printable(with_flags(words)));
 }
 
 }  // namespace qcortex::host

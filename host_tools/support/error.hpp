@@ -7,7 +7,8 @@
 
 namespace qcortex::host {
 
-/// Bad usage, bad input or a failed write: the program prints the cause and exits 2.
+/// Bad usage, bad input or a failed write. The cause names a setting in backticks, such as
+/// `skip_lines`, which the program shows as its option.
 class Error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;

@@ -2,7 +2,7 @@
 
 #include <mutex>
 
-#include "host_tools/support/console.hpp"
+#include "host_tools/support/feedback.hpp"
 #include "host_tools/support/parallel.hpp"
 
 namespace qcortex::host {

@@ -6,6 +6,7 @@
 #include <atomic>
 #include <future>
 #include <vector>
+#include "host_tools/support/feedback.hpp"
 
 namespace qcortex::host {
 
@@ -16,7 +17,9 @@ int available_cores() {
 
 void parallel_for(std::size_t count, int threads, const std::function<void(std::size_t)>& job) {
   std::atomic<std::size_t> next = 0;
+  const Callbacks& callbacks = CallbackScope::current();
   const auto work = [&] {
+    const CallbackScope scope(callbacks);
     try {
       for (std::size_t index = next++; index < count; index = next++) job(index);
     } catch (...) {

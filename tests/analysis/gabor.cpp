@@ -1,11 +1,11 @@
-#include "host_tools/analysis/gabor.hpp"
+#include "host_tools/numerics/analysis/gabor.hpp"
 
 #include <doctest/doctest.h>
 
 #include <cmath>
 #include <numbers>
 
-#include "host_tools/analysis/synthetic.hpp"
+#include "host_tools/numerics/analysis/synthetic.hpp"
 #include "qcortex/random.hpp"
 
 using namespace qcortex::host;

@@ -4,10 +4,10 @@
 #include <cmath>
 #include <numeric>
 
-#include "host_tools/analysis/similarity.hpp"
-#include "host_tools/analysis/sparseness.hpp"
-#include "host_tools/analysis/synthetic.hpp"
-#include "host_tools/linalg/product.hpp"
+#include "host_tools/numerics/analysis/similarity.hpp"
+#include "host_tools/numerics/analysis/sparseness.hpp"
+#include "host_tools/numerics/analysis/synthetic.hpp"
+#include "host_tools/numerics/linalg/product.hpp"
 #include "host_tools/support/error.hpp"
 
 using namespace qcortex::host;

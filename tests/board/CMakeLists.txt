@@ -1,1 +1,1 @@
-qcortex_test_suite(qcortex_board)
+qcortex_test_suite(qcortex_host_device)

@@ -6,8 +6,8 @@
 
 #include "firmware_model/flash_slots.hpp"
 #include "firmware_model/mapped_flash.hpp"
-#include "host_tools/files/mapped_file.hpp"
-#include "host_tools/learning/host_learner.hpp"
+#include "host_tools/io/files/mapped_file.hpp"
+#include "host_tools/model/host_learner.hpp"
 
 using namespace qcortex;
 

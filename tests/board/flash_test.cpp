@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "firmware_model/flash_slots.hpp"
-#include "host_tools/learning/host_learner.hpp"
+#include "host_tools/model/host_learner.hpp"
 #include "qcortex/random.hpp"
 
 using namespace qcortex;

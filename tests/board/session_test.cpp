@@ -11,7 +11,7 @@
 
 #include "firmware_model/mapped_flash.hpp"
 #include "firmware_model/server.hpp"
-#include "host_tools/board/board_trainer.hpp"
+#include "host_tools/device/board/board_trainer.hpp"
 #include "qcortex/random.hpp"
 
 using namespace qcortex;

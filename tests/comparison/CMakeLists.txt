@@ -1,4 +1,4 @@
-qcortex_test_suite(qcortex_comparison)
+qcortex_test_suite(qcortex_host_studies)
 
 # A copy of the core in which the test can make one shift wrong. It is built as the portable
 # kernel, which the linker then takes from here and not from the library.

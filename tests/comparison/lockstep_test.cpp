@@ -1,12 +1,12 @@
-#include "host_tools/comparison/lockstep.hpp"
+#include "host_tools/studies/comparison/lockstep.hpp"
 
 #include <doctest/doctest.h>
 
 #include <string>
 
-#include "host_tools/comparison/comparison.hpp"
-#include "host_tools/comparison/formats.hpp"
-#include "host_tools/learning/word_length.hpp"
+#include "host_tools/model/word_length.hpp"
+#include "host_tools/studies/comparison/comparison.hpp"
+#include "host_tools/studies/comparison/formats.hpp"
 #include "qcortex/engine.hpp"
 #include "tests/comparison/slip.hpp"
 
@@ -76,7 +76,7 @@ TEST_CASE("few bits are never taken for a fault in the core, and any proposal ca
     settings.reversal = static_cast<Reversal>(choice.below(3, 3));
     WordLengths wanted;
     for (std::uint32_t signal = 0; signal < wanted.size(); ++signal) {
-      const std::uint32_t most = signals[signal].name == "traces" ? 32 : 16;
+      const std::uint32_t most = quantities[signal].name == "traces" ? 32 : 16;
       if (choice.below(2, 10 + signal) == 0) continue;
       wanted[signal].bits = 2 + choice.below(most - 1, 20 + signal);
       wanted[signal].rounding = static_cast<Rounding>(choice.below(3, 30 + signal));

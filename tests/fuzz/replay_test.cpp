@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "host_tools/files/mapped_file.hpp"
+#include "host_tools/io/files/mapped_file.hpp"
 #include "tests/fuzz/targets.hpp"
 
 using namespace qcortex::host;

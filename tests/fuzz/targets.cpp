@@ -6,11 +6,11 @@
 #include <cstdlib>
 #include <map>
 
-#include "host_tools/files/zip.hpp"
-#include "host_tools/input/images/still.hpp"
-#include "host_tools/input/input_file.hpp"
-#include "host_tools/learning/trainer.hpp"
-#include "host_tools/stream/pipe_source.hpp"
+#include "host_tools/io/feeds/pipe_source.hpp"
+#include "host_tools/io/files/zip.hpp"
+#include "host_tools/io/readers/images/still.hpp"
+#include "host_tools/io/readers/input_file.hpp"
+#include "host_tools/model/trainer.hpp"
 
 namespace qcortex::host {
 namespace {

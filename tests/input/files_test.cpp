@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
 
-#include "host_tools/files/mapped_file.hpp"
-#include "host_tools/files/npz.hpp"
+#include "host_tools/io/files/mapped_file.hpp"
+#include "host_tools/io/files/npz.hpp"
 #include "host_tools/support/error.hpp"
 #include "tests/support/scratch_folder.hpp"
 

@@ -1,9 +1,9 @@
 #include <doctest/doctest.h>
 
-#include "host_tools/files/mapped_file.hpp"
-#include "host_tools/files/output_file.hpp"
-#include "host_tools/input/inputs.hpp"
-#include "host_tools/input/row_writer.hpp"
+#include "host_tools/io/files/mapped_file.hpp"
+#include "host_tools/io/files/output_file.hpp"
+#include "host_tools/io/readers/inputs.hpp"
+#include "host_tools/io/writers/row_writer.hpp"
 #include "tests/support/scratch_folder.hpp"
 
 using namespace qcortex::host;

@@ -1,1 +1,1 @@
-qcortex_test_suite(qcortex_linalg)
+qcortex_test_suite(qcortex_host_numerics)

@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
 
-#include "host_tools/linalg/decompositions.hpp"
-#include "host_tools/linalg/product.hpp"
+#include "host_tools/numerics/linalg/decompositions.hpp"
+#include "host_tools/numerics/linalg/product.hpp"
 #include "qcortex/random.hpp"
 
 namespace qcortex::host {

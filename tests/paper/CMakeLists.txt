@@ -1,1 +1,1 @@
-qcortex_test_suite(qcortex_paper)
+qcortex_test_suite(qcortex_host_studies)

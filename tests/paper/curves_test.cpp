@@ -4,9 +4,9 @@
 #include <cmath>
 #include <numbers>
 
-#include "host_tools/analysis/synthetic.hpp"
-#include "host_tools/paper/coefficients.hpp"
-#include "host_tools/reference/objectives.hpp"
+#include "host_tools/numerics/analysis/synthetic.hpp"
+#include "host_tools/numerics/reference/objectives.hpp"
+#include "host_tools/studies/paper/coefficients.hpp"
 
 namespace qcortex::host::paper {
 namespace {

@@ -1,4 +1,4 @@
-#include "host_tools/reference/descent.hpp"
+#include "host_tools/numerics/reference/descent.hpp"
 
 #include <doctest/doctest.h>
 

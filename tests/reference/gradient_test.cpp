@@ -2,9 +2,9 @@
 
 #include <functional>
 
-#include "host_tools/analysis/synthetic.hpp"
-#include "host_tools/linalg/decompositions.hpp"
-#include "host_tools/reference/objectives.hpp"
+#include "host_tools/numerics/analysis/synthetic.hpp"
+#include "host_tools/numerics/linalg/decompositions.hpp"
+#include "host_tools/numerics/reference/objectives.hpp"
 
 namespace qcortex::host::reference {
 namespace {

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "host_tools/report/neuron_table.hpp"
-#include "host_tools/report/page.hpp"
+#include "host_tools/studies/report/neuron_table.hpp"
+#include "host_tools/studies/report/page.hpp"
 #include "qcortex/random.hpp"
 
 using namespace qcortex::host;

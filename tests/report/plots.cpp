@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "host_tools/report/plot.hpp"
+#include "host_tools/studies/report/plot.hpp"
 #include "qcortex/random.hpp"
 
 using namespace qcortex::host;

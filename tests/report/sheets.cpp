@@ -3,7 +3,7 @@
 #include <cmath>
 #include <vector>
 
-#include "host_tools/report/sheet.hpp"
+#include "host_tools/studies/report/sheet.hpp"
 
 #pragma GCC diagnostic ignored "-Wunused-function"
 #ifndef __clang_analyzer__
@@ -12,6 +12,7 @@
 #endif
 #define STBI_ONLY_PNG
 #include <stb_image.h>
+#include "host_tools/io/writers/png.hpp"
 
 using namespace qcortex::host;
 
@@ -46,7 +47,7 @@ TEST_CASE("each tile is scaled about grey, and one with nothing to show is grey"
 }
 
 TEST_CASE("a grey picture is clipped to black and white") {
-  CHECK(cells(grey_picture(Rows{{-1, 0.2F}, {1, 7}}), 2, 2) == std::vector{0, 51, 255, 255});
+  CHECK(cells(Png{grey_png(Rows{{-1, 0.2F}, {1, 7}}, 8)}, 2, 2) == std::vector{0, 51, 255, 255});
 }
 
 TEST_CASE("a heat map runs from blue through white to red") {

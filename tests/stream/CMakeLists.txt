@@ -1,1 +1,1 @@
-qcortex_test_suite(qcortex_stream)
+qcortex_test_suite(qcortex_host_io)

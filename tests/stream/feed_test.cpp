@@ -5,11 +5,11 @@
 #include <random>
 #include <set>
 
-#include "host_tools/files/npy.hpp"
-#include "host_tools/stream/dataset.hpp"
-#include "host_tools/stream/drain.hpp"
-#include "host_tools/stream/pool_feed.hpp"
-#include "host_tools/whitening/whitening.hpp"
+#include "host_tools/io/feeds/dataset.hpp"
+#include "host_tools/io/feeds/drain.hpp"
+#include "host_tools/io/feeds/pool_feed.hpp"
+#include "host_tools/io/files/npy.hpp"
+#include "host_tools/numerics/pca/whitening.hpp"
 #include "tests/support/scratch_folder.hpp"
 
 namespace qcortex::host {
@@ -69,7 +69,7 @@ TEST_CASE("images give as many different patches as are asked for") {
   for (const std::uint32_t wanted : {40'000U, 300'000U}) {
     const auto feed = open_feed(small_patches);
     feed->ask_for_distinct(wanted);
-    const Lap first = feed->next();
+    const Pass first = feed->next();
     CHECK(first.fresh);
     CHECK(first.rows.rows() == wanted);
     CHECK_FALSE(feed->next().fresh);

@@ -2,11 +2,11 @@
 
 #include <cstdio>
 
-#include "host_tools/files/npy.hpp"
-#include "host_tools/input/inputs.hpp"
-#include "host_tools/input/row_writer.hpp"
-#include "host_tools/support/console.hpp"
+#include "host_tools/io/files/npy.hpp"
+#include "host_tools/io/readers/inputs.hpp"
+#include "host_tools/io/writers/row_writer.hpp"
 #include "host_tools/support/error.hpp"
+#include "host_tools/support/feedback.hpp"
 
 namespace {
 

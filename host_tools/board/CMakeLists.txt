@@ -1,1 +1,0 @@
-qcortex_host_library(qcortex_device qcortex_export qcortex_learning qcortex_cli qcortex_support Threads::Threads)

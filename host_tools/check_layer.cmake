@@ -1,0 +1,11 @@
+# Fails if a file under FOLDER includes a layer that is not in the list ALLOWED.
+cmake_minimum_required(VERSION 3.25)
+file(GLOB_RECURSE files ${FOLDER}/*.cpp ${FOLDER}/*.hpp)
+list(JOIN ALLOWED "|" allowed)
+foreach(file IN LISTS files)
+  file(STRINGS ${file} includes REGEX "^#include [\"<](host_tools|\\.\\.)/")
+  list(FILTER includes EXCLUDE REGEX "host_tools/(${allowed})/")
+  if(includes)
+    message(SEND_ERROR "${file} may use only ${allowed}: ${includes}")
+  endif()
+endforeach()

@@ -1,0 +1,67 @@
+#include <fmt/core.h>
+
+#include "host_tools/cli/summary.hpp"
+#include "host_tools/io/files/output_file.hpp"
+#include "host_tools/io/whitening/whitening_file.hpp"
+#include "host_tools/studies/comparison/comparison_report.hpp"
+#include "host_tools/studies/comparison/field_report.hpp"
+#include "host_tools/support/error.hpp"
+
+namespace qcortex::host {
+namespace {
+
+constexpr ComparisonPlan quick_plan{
+    .seeds = 2, .lockstep_windows = 12, .curve_steps = 8, .try_proposal = false};
+
+Study built_in_study(int threads) {
+  Dataset data = open_dataset({.threads = threads}, usual_patches);
+  const auto inputs = static_cast<int>(data.train.cols());
+  const Design design{default_settings(inputs, inputs)};
+  return {std::move(data),      design, patches_to_finish(design.settings), false,
+          {.threads = threads}, true};
+}
+
+void save_results(const Comparison& comparison, const Dataset& data, const std::string& folder) {
+  save_whitening(*data.whitening, folder + "/whitening.npz");
+  for (const Trial* trial : {&comparison.fixed, &comparison.floating}) {
+    Model model = trial->runs[0].model;
+    model.whitening = data.whitening;
+    save_model(model, fmt::format("{}/{}.npz", folder, precision_name(model.design)));
+  }
+  write_file(folder + "/fields.png",
+             field_picture(comparison.fixed.runs[0].model.weights, data.whitening.get()).bytes);
+}
+
+int run(const Arguments& arguments) {
+  if (!arguments.inputs().empty()) {
+    fail("demo uses its built-in photographs; for your own, run 'qcortex compare'");
+  }
+  const std::string folder = arguments.text("output");
+  prepare_report_folder(folder);
+  const Study study = built_in_study(thread_count(arguments));
+  const Comparison comparison = compare(study.design, study.experiment(), quick_plan);
+  save_results(comparison, study.data, folder);
+  const ReportFolder report = comparison_report(comparison, study);
+  print_summary(
+      arguments, report.figures,
+      fmt::format("{} neurons learned from {} patches of the built-in photographs, in q16 and in "
+                  "float.\nq16.npz, float.npz, whitening.npz and fields.png are in {}\n\n{}",
+                  study.design.settings.neurons, study.patches, folder,
+                  comparison.verdict.words(report.write(folder))));
+  return comparison.verdict.passed() ? 0 : 1;
+}
+
+}  // namespace
+
+Command demo_command() {
+  const Options own{
+      {"output,o", "DIR", "the folder for the report and the models", "qcortex-demo"}};
+  return {"demo",
+          "[-o DIR]",
+          "learn from the built-in photographs in fixed point and float, and compare the two",
+          "qcortex demo",
+          join({own, common_options()}),
+          run};
+}
+
+}  // namespace qcortex::host

@@ -1,0 +1,80 @@
+#include <nlohmann/json.hpp>
+
+#include "host_tools/cli/summary.hpp"
+#include "host_tools/device/export/c_header.hpp"
+#include "host_tools/device/export/device_model.hpp"
+#include "host_tools/support/error.hpp"
+#include "host_tools/support/feedback.hpp"
+
+namespace qcortex::host {
+namespace {
+
+std::optional<IntegerWhitening> integer_whitening(const Arguments& arguments, const Model& model) {
+  if (!model.whitening) {
+    if (arguments.has("scale")) fail("--scale is for a whitening, but the model holds none");
+    return {};
+  }
+  const double scale = arguments.has("scale") ? arguments.number("scale", 1e-30, 1e30)
+                                              : default_scale(*model.whitening);
+  IntegerWhitening whitening(*model.whitening, scale);
+  if (count_noise(*model.whitening, scale) > 0.5) {
+    note(fmt::format("at a scale of {:g}, whole counts are too coarse for the faintest component",
+                     scale));
+  }
+  return whitening;
+}
+
+int run(const Arguments& arguments) {
+  if (arguments.inputs().size() != 1) fail("export takes one model, from 'qcortex learn'");
+  const std::string output = arguments.text("output");
+  const std::string name = arguments.text("name");
+  check_header_name(name);
+  check_output(output, arguments.inputs());
+  const Model saved = load_model(arguments.inputs().front());
+  const Model model = device_model(saved);
+  const auto whitening = integer_whitening(arguments, model);
+  write_file(output, c_header(model, whitening, name));
+
+  nlohmann::ordered_json figures{{"inputs", model.weights.cols()},
+                                 {"neurons", model.weights.rows()},
+                                 {"precision", precision_name(model.design)},
+                                 {"state_bytes", model.state.size()}};
+  std::string words =
+      fmt::format("{} neurons x {} inputs at {}{}: {} bytes of state.\n", model.weights.rows(),
+                  model.weights.cols(), precision_name(model.design),
+                  saved.design.floating ? ", rounded from float" : "", model.state.size());
+  if (whitening) {
+    const std::size_t bytes = 2 * (whitening->matrix.size() + whitening->fine.size()) +
+                              8 * whitening->offsets.size() + whitening->shifts.size();
+    figures.update({{"raw_inputs", model.whitening->raw()},
+                    {"scale", whitening->scale},
+                    {"whitening_bytes", bytes},
+                    {"whitening_error", whitening->error}});
+    words +=
+        fmt::format("Whitening of {} raw values at {:g} counts per unit (--scale): {} bytes.\n",
+                    model.whitening->raw(), whitening->scale, bytes);
+  } else {
+    words += "The model holds no whitening, so the device needs white samples.\n";
+  }
+  figures["output"] = output;
+  print_summary(arguments, figures, words + "Wrote " + output);
+  return 0;
+}
+
+}  // namespace
+
+Command export_command() {
+  return {"export",
+          "model.npz -o model.h",
+          "write a model and its whitening as a C header",
+          "qcortex export model.npz -o model.h",
+          join({{{"output,o", "FILE", "the header to write"},
+                 {"name", "NAME", "what the header's identifiers start with", "model"},
+                 {"scale", "X",
+                  "the sensor's counts per unit of the data: 4095 for 12-bit pixels, 32768 for "
+                  "16-bit sound (default: 255 for photographs, 1 for counts)"}},
+                common_options()}),
+          run};
+}
+
+}  // namespace qcortex::host

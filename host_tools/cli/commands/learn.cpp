@@ -1,0 +1,138 @@
+#include <chrono>
+#include <filesystem>
+#include <nlohmann/json.hpp>
+#include <optional>
+
+#include "host_tools/cli/options/board.hpp"
+#include "host_tools/cli/options/feed.hpp"
+#include "host_tools/cli/options/rule.hpp"
+#include "host_tools/cli/summary.hpp"
+#include "host_tools/cli/terminal.hpp"
+#include "host_tools/model/run/cautions.hpp"
+#include "host_tools/model/run/run.hpp"
+#include "host_tools/model/run/sampling_trainer.hpp"
+#include "host_tools/support/error.hpp"
+#include "host_tools/support/feedback.hpp"
+
+namespace qcortex::host {
+namespace {
+
+Options plan_options() {
+  return {
+      {"patches", "N",
+       "stop once N patches are learned, counting those before a --resume; a file repeats as "
+       "needed (default: until the floor has fallen and a file has been seen whole; with "
+       "--in-order, a file once; a pipe to its end)"},
+      {"batch", "",
+       "the paper's protocol: RPROP under the penalty, with no floor, on one batch for every "
+       "update (40000 patches, a whole file, or --window)"},
+      {"iterations", "N",
+       "stop once N updates are made (default with --batch: 50; 500 for squares)"},
+      {"weights", "FILE", "start from the weights in a model or a .npy file, not from random ones"},
+      {"resume", "FILE", "go on exactly where this model stopped"}};
+}
+
+Plan read_plan(const Arguments& arguments) {
+  constexpr std::int64_t most_patches = std::int64_t{1} << 53;
+  if (arguments.inputs().empty()) fail("no input given; see 'qcortex learn --help'");
+  LearnSettings settings{feed_settings(arguments), read_rule_choices(arguments)};
+  if (arguments.has("patches")) settings.patches = arguments.integer("patches", 0, most_patches);
+  if (arguments.has("iterations")) {
+    settings.iterations = arguments.integer("iterations", 0, most_patches / max_window);
+  }
+  if (arguments.has("resume")) {
+    if (arguments.has("weights")) fail("give --resume or --weights, not both");
+    return resumed_plan(settings, load_model(arguments.text("resume")), arguments.text("resume"));
+  }
+  if (arguments.has("weights")) settings.weights = load_weights(arguments.text("weights"));
+  return fresh_plan(settings);
+}
+
+std::unique_ptr<Trainer> chosen_trainer(const Arguments& arguments, const Model& start) {
+  auto board = make_board_trainer(arguments, start);
+  return board ? std::move(board) : make_trainer(start, read_machine(arguments));
+}
+
+std::optional<Recording> start_recording(const Arguments& arguments, const Plan& plan) {
+  if (!arguments.has("record")) {
+    if (arguments.has("record-every")) fail("--record-every needs --record");
+    return {};
+  }
+  std::vector<std::string> others = plan.feed->files();
+  if (arguments.has("resume")) others.push_back(arguments.text("resume"));
+  const std::string path = arguments.text("record");
+  if (same_place(path, arguments.text("output"))) fail("--record and -o name the same file");
+  check_output(path, others);
+  const std::uint64_t windows = arguments.integer("record-every", 1, 1'000'000'000);
+  Recording recording(plan.start, windows * plan.start.design.settings.window);
+  if (plan.start.counters.patches > 0 && std::filesystem::exists(path)) recording.go_on_from(path);
+  return recording;
+}
+
+void summarise(const Arguments& arguments, const Model& model, const Feed& feed,
+               SamplingTrainer& trainer, double seconds) {
+  const std::uint64_t patches = model.counters.patches;
+  auto notes =
+      cautions(model, trainer.sample(), std::min(patches, feed.length().value_or(patches)));
+  if (interrupted()) notes.emplace(notes.begin(), "interrupted; the model is saved");
+  for (std::string& words : notes) note(words = with_flags(words));
+
+  nlohmann::ordered_json figures{{"model", arguments.text("output")}};
+  figures.update(describe_counters(model));
+  trainer.report(figures);
+  figures["seconds"] = seconds;
+  figures["notes"] = notes;
+  figures["settings"] = describe(model.design);
+  const Settings& settings = model.design.settings;
+  print_summary(arguments, figures,
+                fmt::format("{} neuron{} on {} input{} ({}, {}) learned {} patches in {} updates, "
+                            "{:.2f} s\nmodel: {}",
+                            settings.neurons, settings.neurons == 1 ? "" : "s", settings.inputs,
+                            settings.inputs == 1 ? "" : "s", precision_name(model.design),
+                            definition(settings.objective).name, patches, model.counters.updates,
+                            seconds, arguments.text("output")));
+}
+
+int learn(const Arguments& arguments) {
+  const auto began = std::chrono::steady_clock::now();
+  const std::string output = arguments.text("output");
+  check_output(output, arguments.inputs());
+  const Plan plan = read_plan(arguments);
+  const std::string resumed = arguments.has("resume") ? arguments.text("resume") : "";
+  std::vector<std::string> sources = plan.feed->files();
+  std::erase(sources, resumed);  // it may have lent its whitening, which the output holds again
+  check_output(output, sources);
+  std::optional<Recording> recording = start_recording(arguments, plan);
+  ModelSaver saver(output, resumed, arguments.number("checkpoint-every", 0, 1e9));
+  SamplingTrainer trainer(chosen_trainer(arguments, plan.start), plan.feed->inputs());
+
+  catch_interrupts();
+  const Model model = run_plan(plan, trainer, &saver, recording ? &*recording : nullptr);
+  saver.finish(model);
+  if (recording) {
+    recording->add(model);
+    recording->save(arguments.text("record"));
+  }
+  const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - began;
+  summarise(arguments, model, *plan.feed, trainer, taken.count());
+  return 0;
+}
+
+}  // namespace
+
+Command learn_command() {
+  const Options outputs{
+      {"output,o", "FILE", "the model to write"},
+      {"checkpoint-every", "SECONDS", "also write the model this often on the way", "10"},
+      {"record", "FILE", "save weights and steps over time, as .npz"},
+      {"record-every", "N", "windows between two snapshots of --record", "1"}};
+  return {"learn",
+          "INPUT... -o model.npz",
+          "learn a sparse code from images, white samples, or a pipe (-)",
+          "qcortex learn photos/ --precision q8 -o model.npz",
+          join({outputs, plan_options(), design_options(), feed_options(), machine_options(),
+                board_options(), common_options()}),
+          learn};
+}
+
+}  // namespace qcortex::host

@@ -1,0 +1,65 @@
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "host_tools/cli/options/feed.hpp"
+#include "host_tools/cli/options/rule.hpp"
+#include "host_tools/cli/summary.hpp"
+#include "host_tools/io/feeds/dataset.hpp"
+#include "host_tools/model/batch.hpp"
+#include "host_tools/studies/paper/report.hpp"
+#include "host_tools/support/error.hpp"
+
+namespace qcortex::host {
+namespace {
+
+int run_paper(const Arguments& arguments) {
+  constexpr int stream_batches = 8;
+  constexpr int least_patches = 1000;
+  const std::string folder = arguments.text("output");
+  const Eigen::Index patches = arguments.integer("patches", least_patches, max_window);
+  const FeedSettings settings = feed_settings(arguments);
+  const paper::Protocol protocol{
+      static_cast<std::uint32_t>(arguments.integer("iterations", 1, 10'000)), settings.seed,
+      read_machine(arguments)};
+
+  const Dataset data = open_dataset(settings, stream_batches * patches);
+  if (!data.whitening || data.whitening->side == 0) {
+    fail(
+        "the paper is about images, and these are signals; 'qcortex learn --batch' runs its "
+        "protocol on any white input");
+  }
+  paper::prepare_folder(folder, data.files);
+  const RowsView batch(data.train.data(), std::min(patches, data.train.rows()), data.train.cols());
+  const paper::Replication study =
+      paper::run_study({batch, view(data.train), view(data.held_out), data.whitening}, protocol);
+
+  const auto claims = paper::judge_claims(study);
+  const std::string page =
+      paper::write_report(study, claims, arguments.inputs(), data.files, folder);
+  std::string words;
+  for (const paper::Claim& claim : claims) {
+    words += fmt::format("{}: {}: {}\n", claim.source, claim.statement, claim.verdict());
+  }
+  print_summary(arguments, {{"report", page}, {"claims", paper::claim_table(claims).json()}},
+                fmt::format("{}{}\nreport: {}", words, paper::tally(claims), page));
+  return 0;
+}
+
+}  // namespace
+
+Command paper_command() {
+  const Options own{{"output,o", "DIR", "the folder for the report, its figures and the models"},
+                    {"patches", "N", "patches in the batch", std::to_string(paper_batch)},
+                    {"iterations", "N",
+                     "of the protocol; squares gets ten times as many, and the others go on to "
+                     "six times",
+                     std::to_string(paper_iterations)}};
+  return {"paper",
+          "[INPUT...] -o DIR",
+          "repeat the paper's study, on the built-in photographs or on your images",
+          "qcortex paper -o study",
+          join({own, feed_options(), machine_options(), common_options()}),
+          run_paper};
+}
+
+}  // namespace qcortex::host

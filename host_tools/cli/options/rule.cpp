@@ -1,0 +1,81 @@
+#include "host_tools/cli/options/rule.hpp"
+
+#include <fmt/format.h>
+#include "host_tools/cli/options/feed.hpp"
+#include "host_tools/cli/summary.hpp"
+
+namespace qcortex::host {
+namespace {
+
+template <class Names>
+std::string choices(const Names& names, std::string_view separator = "|") {
+  return fmt::to_string(fmt::join(names, separator));
+}
+
+}  // namespace
+
+Options design_options() {
+  Options options{
+      {"precision", "q16|q8|float", "a fixed-point preset, or the double-precision reference",
+       "q16"},
+      {"bits", "SIGNAL=N[.F]",
+       "give a signal N bits, F of them fraction; repeat for more of " +
+           choices(quantity_names(), ", "),
+       "", true},
+      {"rounding", "[SIGNAL=]MODE",
+       "one of " + choices(rounding_names, ", ") + " (default nearest)", "", true},
+      {"objective", choices(objective_names()), "the measure of sparseness", "cauchy"},
+      {"decorrelation", choices(decorrelation_names),
+       "how neurons keep apart (default: constraint, or penalty for --batch or more neurons than "
+       "inputs)"},
+      {"neurons", "N", "how many neurons learn (default: one per input)"},
+      {"window", "N",
+       "patches per update; this and the constants below default to suit the size and objective, "
+       "and --json shows them"},
+      {"anneal", "N", "updates over which the floor under the steps falls"}};
+  for (const RuleConstant& each : rule_constants) options.push_back({each.name, "X", each.help});
+  options.push_back(
+      {"reversal", choices(reversal_names), "what a synapse does when its sign changes"});
+  options.push_back(
+      {"polarity", "adapt|sparse", "whether a neuron may turn to a sub-Gaussian source"});
+  return options;
+}
+
+RuleChoices read_rule_choices(const Arguments& arguments) {
+  const auto text = [&](const char* name) {
+    return arguments.has(name) ? std::optional(arguments.text(name)) : std::nullopt;
+  };
+  RuleChoices rule{.precision = text("precision"),
+                   .bits = arguments.list("bits"),
+                   .rounding = arguments.list("rounding"),
+                   .objective = text("objective"),
+                   .decorrelation = text("decorrelation"),
+                   .reversal = text("reversal"),
+                   .polarity = text("polarity"),
+                   .batch = arguments.has("batch")};
+  if (arguments.has("seed")) rule.seed = read_seed(arguments);
+  if (arguments.has("neurons")) rule.neurons = arguments.integer("neurons", 1, max_neurons);
+  if (arguments.has("window")) rule.window = arguments.integer("window", 1, max_window);
+  if (arguments.has("anneal")) rule.anneal = arguments.integer("anneal", 0, 1'000'000'000);
+  for (const RuleConstant& each : rule_constants) {
+    if (arguments.has(each.name)) rule.constants[each.name] = arguments.number(each.name, 0, 255);
+  }
+  return rule;
+}
+
+Design read_design(const Arguments& arguments, int inputs) {
+  return make_design(read_rule_choices(arguments), inputs);
+}
+
+Options machine_options() {
+  return {{"kernel", "NAME",
+           "the instruction set, such as portable; results do not depend on it (default: the "
+           "fastest)"}};
+}
+
+Machine read_machine(const Arguments& arguments) {
+  return {arguments.has("kernel") ? kernel_named(arguments.text("kernel")) : 0,
+          thread_count(arguments)};
+}
+
+}  // namespace qcortex::host

@@ -1,0 +1,87 @@
+#include "host_tools/cli/terminal.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+#include <algorithm>
+#include <atomic>
+#include <csignal>
+#include <cstdio>
+#include <set>
+#include "host_tools/support/quoting.hpp"
+
+namespace qcortex::host {
+namespace {
+
+constexpr const char* clear_line = "\r\033[K";
+
+std::atomic<bool> asked_to_stop = false;
+std::set<std::string> flags;
+
+// A closed stderr must not end a run, so the result is ignored.
+void write_stderr(const std::string& text) { std::fputs(text.c_str(), stderr); }
+
+void show_note(std::string_view message) {
+  write_stderr(fmt::format("{}qcortex: {}\n", isatty(STDERR_FILENO) != 0 ? clear_line : "",
+                           printable(with_flags(message))));
+}
+
+std::string count_of(const ProgressReport& report) {
+  return fmt::format("{}: {}{}", report.task, report.done,
+                     report.total == 0 ? "" : fmt::format(" of {}", report.total));
+}
+
+void draw_bar(const ProgressReport& report) {
+  if (report.seconds < 0.25) return;
+  if (report.ended) return write_stderr(clear_line);
+  if (report.total == 0) return write_stderr(clear_line + count_of(report));
+  constexpr std::uint64_t width = 30;
+  const std::string bar(std::min(report.done, report.total) * width / report.total, '#');
+  write_stderr(fmt::format("{}[{:<{}}] {}", clear_line, bar, width, count_of(report)));
+}
+
+void log_progress(const ProgressReport& report) {
+  using Clock = std::chrono::steady_clock;
+  static std::atomic<Clock::time_point> next;
+  if (report.ended || report.seconds < 2 || Clock::now() < next.load()) return;
+  next = Clock::now() + std::chrono::seconds(5);
+  write_stderr(count_of(report) + "\n");
+}
+
+}  // namespace
+
+Callbacks terminal_callbacks() {
+  return {show_note, isatty(STDERR_FILENO) != 0 ? draw_bar : log_progress,
+          [] { return asked_to_stop.load(); }};
+}
+
+void catch_interrupts() {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    struct sigaction action {};
+    sigaction(signal, nullptr, &action);
+    if (signal == SIGHUP && action.sa_handler == SIG_IGN) continue;  // under nohup
+    action.sa_handler = [](int) { asked_to_stop = true; };
+    action.sa_flags = signal == SIGINT ? static_cast<int>(SA_RESETHAND) : 0;
+    sigaction(signal, &action, nullptr);
+  }
+}
+
+void register_flags(const std::vector<Command>& commands) {
+  for (const Command& command : commands) {
+    for (const Option& option : command.options)
+      flags.insert(option.name.substr(0, option.name.find(',')));
+  }
+}
+
+std::string with_flags(std::string_view message) {
+  std::string text(message);
+  for (auto open = text.find('`'); open != std::string::npos; open = text.find('`', open + 1)) {
+    const auto close = text.find('`', open + 1);
+    if (close == std::string::npos) break;
+    std::string name = text.substr(open + 1, close - open - 1);
+    std::ranges::replace(name, '_', '-');
+    if (flags.contains(name)) text.replace(open, close - open + 1, "--" + name);
+  }
+  return text;
+}
+
+}  // namespace qcortex::host

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+#include "host_tools/cli/command.hpp"
+#include "host_tools/support/feedback.hpp"
+
+namespace qcortex::host {
+
+/// Notes and progress on stderr: a bar on a terminal, an occasional line elsewhere.
+Callbacks terminal_callbacks();
+
+/// From now on Ctrl-C, SIGTERM and SIGHUP make `interrupted` true, and break off a blocked system
+/// call with EINTR. A second Ctrl-C ends the program at once.
+void catch_interrupts();
+
+/// Makes the options of `commands` known to `with_flags`.
+void register_flags(const std::vector<Command>& commands);
+
+/// A message of the library with its settings spelled as options: `skip_lines` as --skip-lines.
+std::string with_flags(std::string_view message);
+
+}  // namespace qcortex::host

@@ -1,0 +1,109 @@
+#include "host_tools/device/board/connection.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/file.h>
+#include <sys/socket.h>
+#include <termios.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <thread>
+
+#include "firmware_model/boards/linux/process.hpp"
+#include "host_tools/support/error.hpp"
+
+namespace qcortex::host {
+namespace {
+
+using namespace std::chrono_literals;
+
+class Serial final : public Connection {
+ public:
+  Serial(const std::string& device, int baud)
+      : Connection("the board on " + device, Clock::duration(10s) / baud) {
+    const auto require = [&](bool done) {
+      if (!done) fail("cannot open {}: {}", device, std::strerror(errno));
+    };
+    adopt(open(device.c_str(), O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC));
+    require(file() >= 0);
+    termios mode{};
+    if (tcgetattr(file(), &mode) != 0) fail("{} is not a serial device", device);
+    if (flock(file(), LOCK_EX | LOCK_NB) != 0) fail("{} is in use by another program", device);
+    cfmakeraw(&mode);
+    mode.c_cflag = (mode.c_cflag | CLOCAL | CREAD) & ~(CSTOPB | CRTSCTS);
+    mode.c_iflag &= ~IXOFF;
+    if (cfsetspeed(&mode, baud) != 0) fail("`baud` {} is not a standard rate", baud);
+    require(tcsetattr(file(), TCSANOW, &mode) == 0 && tcflush(file(), TCIOFLUSH) == 0);
+  }
+};
+
+class LocalFirmware final : public Connection {
+ public:
+  LocalFirmware()
+      : Connection("the device model"), thread_([end = make_pair()] {
+          board::serve_files("host", end, end);
+          close(end);
+        }) {}
+
+  ~LocalFirmware() override {
+    shutdown(file(), SHUT_WR);
+    thread_.join();
+  }
+
+ private:
+  std::thread thread_;
+};
+
+}  // namespace
+
+Connection::Connection(std::string name, Clock::duration byte_time)
+    : name_(std::move(name)), byte_time_(byte_time), received_(1 << 15) {}
+
+Connection::~Connection() {
+  if (file_ >= 0) close(file_);
+}
+
+int Connection::make_pair() {
+  int ends[2];
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
+    fail("cannot connect to {}: {}", name_, std::strerror(errno));
+  }
+  adopt(ends[0]);
+  fcntl(file_, F_SETFL, O_NONBLOCK);
+  return ends[1];
+}
+
+void Connection::send(firmware::Bytes bytes) {
+  unsent_.insert(unsent_.end(), bytes.begin(), bytes.end());
+}
+
+firmware::Bytes Connection::receive() {
+  for (;;) {
+    const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline_ - Clock::now());
+    if (left <= 0ms) return {};
+    pollfd watch{file_, static_cast<short>(unsent_.empty() ? POLLIN : POLLIN | POLLOUT), 0};
+    if (poll(&watch, 1, static_cast<int>(left.count())) <= 0) continue;
+    if (watch.revents == POLLOUT) {
+      const std::size_t sent = moved(write(file_, unsent_.data(), unsent_.size()));
+      unsent_.erase(unsent_.begin(), unsent_.begin() + static_cast<std::ptrdiff_t>(sent));
+    } else if (const std::size_t size = moved(read(file_, received_.data(), received_.size()))) {
+      return {received_.data(), size};
+    }
+  }
+}
+
+std::size_t Connection::moved(std::ptrdiff_t result) {
+  if (result > 0) return result;
+  if (result < 0 && (errno == EAGAIN || errno == EINTR)) return 0;
+  fail("{} stopped answering: the line was closed{}", name_, last_words());
+}
+
+std::unique_ptr<Connection> open_serial(const std::string& device, int baud) {
+  return std::make_unique<Serial>(device, baud);
+}
+
+std::unique_ptr<Connection> start_local_firmware() { return std::make_unique<LocalFirmware>(); }
+
+}  // namespace qcortex::host

@@ -1,0 +1,115 @@
+#include "host_tools/device/export/c_header.hpp"
+
+#include <fmt/format.h>
+
+#include <boost/algorithm/string/case_conv.hpp>
+#include <span>
+
+#include "host_tools/support/error.hpp"
+#include "qcortex/engine.hpp"
+
+namespace qcortex::host {
+namespace {
+
+class Header {
+ public:
+  explicit Header(const std::string& name) : name_(name), capitals_(boost::to_upper_copy(name)) {}
+
+  /// In `pattern`, {0} is the name, {1} the name in capitals, and `values` follow.
+  template <class... Values>
+  void line(std::string_view pattern, const Values&... values) {
+    fmt::format_to(std::back_inserter(text_), fmt::runtime(pattern), name_, capitals_, values...);
+    text_ += '\n';
+  }
+
+  template <class Value>
+  void array(std::string_view type, std::string_view part, std::span<const Value> values) {
+    line("\nstatic const {2} {0}_{3}[{4}] = {{", type, part, values.size());
+    constexpr std::size_t per_line = 24 / sizeof(Value);
+    for (std::size_t first = 0; first < values.size(); first += per_line) {
+      const auto row = values.subspan(first, std::min(per_line, values.size() - first));
+      line("  {2},", fmt::to_string(fmt::join(row, ",")));
+    }
+    line("}};");
+  }
+
+  std::string take() { return std::move(text_); }
+
+ private:
+  std::string name_;
+  std::string capitals_;
+  std::string text_;
+};
+
+std::string_view engine_name(const Settings& settings) {
+  if (q16_engine().suits(settings)) return "q16";
+  return q8_engine().suits(settings) ? "q8" : "general";
+}
+
+/// An expression for enough memory on any target.
+std::string memory_bound(const Settings& settings) {
+  std::string bound = fmt::format("QCORTEX_MEMORY({}, {})", settings.inputs, settings.neurons);
+  if (engine_name(settings) != "general") return bound;
+  bound +=
+      fmt::format(" + {}", sizeof(std::int16_t) << settings.formats.response.bits);  // its table
+  if (settings.objective == Objective::squares) {
+    bound += fmt::format(" + 3 * QCORTEX_MEMORY({0}, {0})", settings.neurons);  // lateral synapses
+  }
+  return bound;
+}
+
+void add_learner(Header& header, const Model& model) {
+  const Settings& settings = model.design.settings;
+  header.line("#define {1}_INPUTS {2}", settings.inputs);
+  header.line("#define {1}_NEURONS {2}", settings.neurons);
+  header.line("#define {1}_ENGINE (&qcortex_{2})", engine_name(settings));
+  header.line("#define {1}_MEMORY ({2})", memory_bound(settings));
+  header.array(
+      "uint8_t", "state",
+      std::span(reinterpret_cast<const std::uint8_t*>(model.state.data()), model.state.size()));
+  const Matrix raw = model.weights * (1 << WeightFormat::fraction);
+  const std::vector<std::int16_t> weights(raw.data(), raw.data() + raw.size());
+  header.array("int16_t", "weights", std::span(weights));
+}
+
+void add_whitening(Header& header, const IntegerWhitening& whitening, bool log) {
+  const qcortex_whitener whitener = whitening.whitener();
+  header.line("\n/* A raw value is {2:g} times {3}. */", whitening.scale,
+              log ? "the natural logarithm of the intensity" : "a value of the data on the host");
+  header.line("#define {1}_RAW_INPUTS {2}", whitener.raw_inputs);
+  header.array("int16_t", "matrix", std::span(whitening.matrix));
+  if (whitener.fine != nullptr) header.array("int16_t", "fine", std::span(whitening.fine));
+  header.array("int64_t", "offsets", std::span(whitening.offsets));
+  header.array("uint8_t", "shifts", std::span(whitening.shifts));
+  header.line("\nstatic const qcortex_whitener {0}_whitener = {{");
+  header.line("  {1}_RAW_INPUTS, {1}_INPUTS, {0}_matrix,");
+  header.line(whitener.fine != nullptr ? "  {0}_fine," : "  NULL,");
+  header.line("  {0}_offsets, {0}_shifts,\n}};");
+}
+
+}  // namespace
+
+void check_header_name(const std::string& name) {
+  const std::string lower = boost::to_lower_copy(name, std::locale::classic());
+  const bool word = lower.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == lower.npos;
+  if (!word || lower.empty() || lower[0] < 'a') {
+    fail("`name` must be a letter followed by letters, digits or underscores, not '{}'", name);
+  }
+  if (lower == "qcortex" || lower.starts_with("qcortex_")) {
+    fail("`name` {} would clash with the library's own names", name);
+  }
+}
+
+std::string c_header(const Model& model, const std::optional<IntegerWhitening>& whitening,
+                     const std::string& name) {
+  Header header(name);
+  header.line("/* Written by `qcortex export`: {2} neurons after {3} patches. */",
+              model.design.settings.neurons, model.counters.patches);
+  header.line("#ifndef {1}_QCORTEX_H\n#define {1}_QCORTEX_H\n\n#include <qcortex/qcortex.h>\n");
+  add_learner(header, model);
+  if (whitening) add_whitening(header, *whitening, model.whitening->log);
+  header.line("\n#endif");
+  return header.take();
+}
+
+}  // namespace qcortex::host

@@ -1,0 +1,20 @@
+#include "host_tools/device/export/device_model.hpp"
+
+#include <algorithm>
+
+#include "host_tools/model/trainer.hpp"
+
+namespace qcortex::host {
+
+Model device_model(Model model) {
+  if (!model.design.floating) return model;
+  Settings settings = with_q16_formats(model.design.settings);
+  const std::uint64_t updates = model.counters.updates;
+  settings.first_step = settings.first_floor = step_floor(settings, updates);
+  settings.anneal -= std::min<std::uint64_t>(updates, settings.anneal);
+  Model rounded = starting_model({settings}, &model.weights);
+  rounded.whitening = model.whitening;
+  return rounded;
+}
+
+}  // namespace qcortex::host

@@ -1,0 +1,70 @@
+#include "host_tools/io/feeds/pool_feed.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "qcortex/random.hpp"
+
+namespace qcortex::host {
+namespace {
+
+constexpr std::uint32_t shuffle_label = 0x53485546;  // apart from the learner's draws
+
+class RowsFeed final : public PoolFeed {
+ public:
+  RowsFeed(RowsView rows, std::uint32_t seed, bool in_order)
+      : PoolFeed({.inputs = static_cast<int>(rows.cols()), .length = rows.rows()}, seed, !in_order),
+        all_(rows) {}
+
+ private:
+  std::uint64_t pool_of(std::uint64_t /*pass*/) const override { return 0; }
+  std::uint64_t size(std::uint64_t /*pool*/) const override { return all_.rows(); }
+  RowsView load(std::uint64_t /*pool*/) override { return all_; }
+
+  RowsView all_;
+};
+
+}  // namespace
+
+Eigen::Index most_pool_rows(int inputs) { return std::min(12'000'000 / inputs, 1 << 19); }
+
+PoolFeed::PoolFeed(FeedFacts facts, std::uint32_t seed, bool shuffled)
+    : Feed(std::move(facts)), seed_(seed), shuffled_(shuffled) {}
+
+void PoolFeed::skip(std::uint64_t patches) {
+  std::uint64_t per_period = 0;
+  for (std::uint64_t pass = 0; pass < period(); ++pass) per_period += size(pool_of(pass));
+  if (per_period == 0) return;
+  pass_ = patches / per_period * period();
+  skipped_ = patches % per_period;
+  while (skipped_ >= size(pool_of(pass_))) skipped_ -= size(pool_of(pass_++));
+}
+
+Pass PoolFeed::next() {
+  const std::uint64_t pool = pool_of(pass_);
+  const bool fresh = loaded_ != pool;
+  if (fresh) rows_ = load(pool).data();
+  loaded_ = pool;
+
+  order_.resize(size(pool));
+  if (shuffled_) {
+    const Random random = Random(seed_).fork(shuffle_label).fork(pass_);
+    for (std::uint32_t row = 0; row < order_.size(); ++row) {
+      const std::uint32_t place = random.below(row + 1, row);
+      order_[row] = order_[place];
+      order_[place] = row;
+    }
+  } else if (fresh) {
+    std::iota(order_.begin(), order_.end(), 0);
+  }
+  ++pass_;
+  return {RowsView(rows_, std::ssize(order_), inputs()),
+          std::span(order_).subspan(std::exchange(skipped_, 0)), fresh};
+}
+
+std::unique_ptr<Feed> feed_from_rows(RowsView rows, std::uint32_t seed, bool in_order) {
+  return std::make_unique<RowsFeed>(rows, seed, in_order);
+}
+
+}  // namespace qcortex::host

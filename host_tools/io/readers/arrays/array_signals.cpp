@@ -1,0 +1,102 @@
+#include <algorithm>
+
+#include "host_tools/io/readers/arrays/stored_array.hpp"
+#include "host_tools/io/readers/columns.hpp"
+#include "host_tools/io/readers/finite.hpp"
+
+namespace qcortex::host {
+namespace {
+
+class ArrayReader final : public SignalReader {
+ public:
+  ArrayReader(const StoredArray& array, std::vector<std::size_t> columns, bool every_column)
+      : array_(array),
+        bytes_(array.load()),
+        columns_(std::move(columns)),
+        packed_(every_column && array.strides[0] == width() &&
+                (array.strides[1] == 1 || width() == 1)) {}
+  ArrayReader(const ArrayReader&) = delete;
+  ArrayReader& operator=(const ArrayReader&) = delete;
+  ~ArrayReader() override { bytes_.file->release(); }
+
+  Eigen::Index read(double* into, Eigen::Index most) override {
+    Eigen::Map<Matrix> rows(into, available(most), std::ssize(columns_));
+    if (packed_) {
+      copy_run(0, 1, std::span(into, rows.size()));
+    } else {
+      Vector channel(rows.rows());
+      for (Eigen::Index column = 0; column < rows.cols(); ++column) {
+        copy_run(columns_[column], array_.strides[0], std::span(channel.data(), channel.size()));
+        rows.col(column) = channel;
+      }
+    }
+    advance(MatrixView(into, rows.rows(), rows.cols()));
+    return rows.rows();
+  }
+
+  std::optional<RowsView> borrow(Eigen::Index most) override {
+    const bool aligned = reinterpret_cast<std::uintptr_t>(bytes_.data) % alignof(float) == 0;
+    if (!packed_ || array_.element != float32_element || !aligned) return {};
+    const RowsView rows(reinterpret_cast<const float*>(at(0)), available(most),
+                        std::ssize(columns_));
+    bytes_.file->will_read(rows.size() * sizeof(float));
+    advance(rows);
+    return rows;
+  }
+
+  std::uint64_t seek(std::uint64_t row) override {
+    bytes_.file->will_read(2 * bytes_per_fault);
+    return row_ = std::min(row, array_.shape[0]);
+  }
+
+ private:
+  std::size_t width() const { return columns_.size(); }
+
+  Eigen::Index available(Eigen::Index most) const {
+    return std::min(most, static_cast<Eigen::Index>(array_.shape[0] - row_));
+  }
+
+  const char* at(std::size_t column) const {
+    return bytes_.data +
+           (row_ * array_.strides[0] + column * array_.strides[1]) * array_.element.size;
+  }
+
+  void copy_run(std::size_t column, std::size_t stride, std::span<double> values) const {
+    if (values.empty()) return;
+    const bool same_pages = stride > 1 && column != columns_.front();
+    if (!same_pages)
+      bytes_.file->will_read(values.size() * stride * array_.element.size + bytes_per_fault);
+    convert(array_.element, at(column), stride, values);
+  }
+
+  template <class View>
+  void advance(const View& rows) {
+    check_finite(rows, array_.name, row_);
+    row_ += rows.rows();
+  }
+
+  StoredArray array_;
+  ArrayBytes bytes_;
+  std::vector<std::size_t> columns_;
+  bool packed_;  ///< the wanted values follow each other in the file
+  std::uint64_t row_ = 0;
+};
+
+}  // namespace
+
+SignalFile array_signals(StoredArray array, const InputSettings& settings) {
+  if (array.shape.size() == 1) {
+    array.shape.push_back(1);
+    array.strides.push_back(1);
+  } else if (settings.transpose) {
+    std::ranges::reverse(array.shape);
+    std::ranges::reverse(array.strides);
+  }
+  const auto columns = choose_columns(settings.columns, array.shape[1], {}, array.name);
+  return {{array.name, static_cast<int>(columns.size()), array.shape[0]},
+          [=, all = settings.columns.empty()] {
+            return std::make_unique<ArrayReader>(array, columns, all);
+          }};
+}
+
+}  // namespace qcortex::host

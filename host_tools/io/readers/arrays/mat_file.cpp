@@ -1,0 +1,132 @@
+#include "host_tools/io/readers/arrays/mat_file.hpp"
+
+#include <climits>
+#include <optional>
+
+#include "host_tools/io/readers/late_library.hpp"
+#include "host_tools/support/error.hpp"
+
+#define QCORTEX_MATIO(function) QCORTEX_LATE(QCORTEX_MATIO_SONAME, function)
+
+namespace qcortex::host {
+namespace {
+
+std::mutex matio_mutex;
+std::string first_complaint;  // matio has one log for the whole process
+
+void on_log(int level, char* message) {
+  const std::string_view text = message;
+  if (level <= MATIO_LOG_LEVEL_CRITICAL && first_complaint.empty())
+    first_complaint = text.substr(0, text.find('\n'));
+}
+
+std::optional<Element> element_of(matio_classes type) {
+  switch (type) {
+    case MAT_C_DOUBLE:
+      return float64_element;
+    case MAT_C_SINGLE:
+      return float32_element;
+    case MAT_C_INT8:
+      return Element{'i', 1};
+    case MAT_C_UINT8:
+      return Element{'u', 1};
+    case MAT_C_INT16:
+      return Element{'i', 2};
+    case MAT_C_UINT16:
+      return Element{'u', 2};
+    case MAT_C_INT32:
+      return Element{'i', 4};
+    case MAT_C_UINT32:
+      return Element{'u', 4};
+    case MAT_C_INT64:
+      return Element{'i', 8};
+    case MAT_C_UINT64:
+      return Element{'u', 8};
+    default:
+      return {};
+  }
+}
+
+std::string obstacle_of(const matvar_t& variable) {
+  if (variable.class_type == MAT_C_CELL) return "a cell array";
+  if (variable.class_type == MAT_C_STRUCT) return "a struct";
+  if (variable.class_type == MAT_C_CHAR) return "text";
+  if (variable.class_type == MAT_C_SPARSE) return "sparse";
+  if (!element_of(variable.class_type) || variable.name == nullptr || *variable.name == 0 ||
+      variable.rank < 2)
+    return "an object";
+  if (variable.isComplex != 0) return "complex";
+  for (int axis = 0; axis < variable.rank; ++axis) {
+    if (variable.dims[axis] > INT_MAX) return "over the limit of 2147483647 along one axis";
+  }
+  return {};
+}
+
+/// matio misreads the class as h5py writes it, so version 7.3 files from Python have none. HDF5
+/// converts any numbers to double. MATLAB's own objects have none either, but are a few handles.
+void assume_numbers(matvar_t& variable) {
+  constexpr std::size_t most_handles = 6;
+  if (variable.class_type != MAT_C_EMPTY || variable.rank < 2) return;
+  if (variable.dims[0] == 1 && variable.dims[1] <= most_handles) return;
+  variable.class_type = MAT_C_DOUBLE;
+  variable.data_type = MAT_T_DOUBLE;
+  variable.data_size = sizeof(double);
+}
+
+}  // namespace
+
+void MatFile::Close::operator()(mat_t* file) const { QCORTEX_MATIO(Mat_Close)(file); }
+void MatFile::Close::operator()(matvar_t* variable) const { QCORTEX_MATIO(Mat_VarFree)(variable); }
+
+MatFile::MatFile(const std::string& path, std::string name)
+    : lock_(matio_mutex), name_(std::move(name)) {
+  first_complaint.clear();
+  QCORTEX_MATIO(Mat_LogInitFunc)("qcortex", on_log);
+  file_.reset(QCORTEX_MATIO(Mat_Open)(path.c_str(), MAT_ACC_RDONLY));
+  check(file_ != nullptr);
+  while (matvar_t* handle = QCORTEX_MATIO(Mat_VarReadNextInfo)(file_.get())) {
+    handles_.emplace_back(handle);
+    if (!is_version_5()) assume_numbers(*handle);
+    Variable variable{handle->name != nullptr ? handle->name : "", {}, obstacle_of(*handle)};
+    if (variable.obstacle.empty()) variable.shape.assign(handle->dims, handle->dims + handle->rank);
+    variables_.push_back(std::move(variable));
+  }
+  check(!variables_.empty());
+}
+
+void MatFile::check(bool succeeded) const {
+  if (succeeded) return;
+  fail("{} is damaged, cut short or not a MATLAB file{}{}", name_,
+       first_complaint.empty() ? "" : ": ", first_complaint);
+}
+
+bool MatFile::is_version_5() const {
+  return QCORTEX_MATIO(Mat_GetVersion)(file_.get()) == MAT_FT_MAT5;
+}
+
+Element MatFile::element(std::size_t index) const {
+  return element_of(handles_[index]->class_type).value_or(uint8_element);
+}
+
+std::string MatFile::read(std::size_t index, std::vector<int> start, std::vector<int> size) const {
+  std::size_t bytes = element(index).size;
+  for (const int extent : size) bytes *= extent;
+  std::string values(bytes, 0);
+  std::vector<int> steps(size.size(), 1);
+  first_complaint.clear();
+  const int status = QCORTEX_MATIO(Mat_VarReadData)(
+      file_.get(), handles_[index].get(), values.data(), start.data(), steps.data(), size.data());
+  check(status == 0 && first_complaint.empty());
+  return values;
+}
+
+std::string MatFile::read_run(std::size_t index, int first, int count) const {
+  std::string values(count * element(index).size, 0);
+  first_complaint.clear();
+  const int status = QCORTEX_MATIO(Mat_VarReadDataLinear)(file_.get(), handles_[index].get(),
+                                                          values.data(), first, 1, count);
+  check(status == 0 && first_complaint.empty());
+  return values;
+}
+
+}  // namespace qcortex::host

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "host_tools/io/files/mapped_file.hpp"
+#include "host_tools/io/files/npy.hpp"
+#include "host_tools/io/readers/input_file.hpp"
+
+namespace qcortex::host {
+
+/// An array's elements, and the mapping that holds them.
+struct ArrayBytes {
+  std::shared_ptr<const MappedFile> file;
+  const char* data = nullptr;
+};
+
+/// An array of numbers in a .npy, .npz or .mat file, with its axes in NumPy's order.
+struct StoredArray {
+  std::string name;
+  Element element;
+  Shape shape;
+  Shape strides;  ///< in elements
+  std::function<ArrayBytes()> load;
+};
+
+StoredArray stored_array(std::string name, const NpyArray& layout,
+                         std::function<ArrayBytes()> load);
+
+/// Signals for one or two axes, and images for three or four.
+InputFile open_array(StoredArray array, const InputSettings& settings);
+
+SignalFile array_signals(StoredArray array, const InputSettings& settings);
+std::shared_ptr<const ImageFile> array_images(StoredArray array);
+
+}  // namespace qcortex::host

@@ -1,0 +1,44 @@
+#include "host_tools/io/readers/images/pixels.hpp"
+
+#include <vector>
+
+#include "host_tools/io/readers/finite.hpp"
+#include "host_tools/io/readers/limits.hpp"
+#include "host_tools/support/error.hpp"
+
+namespace qcortex::host {
+
+void check_image_size(std::uint64_t height, std::uint64_t width, std::string_view name) {
+  if (height == 0 || width == 0) fail("{} has no pixels", name);
+  if (height > most_pixels / width) {
+    fail("{} is {} x {} pixels, over the limit of {} in one image", name, width, height,
+         most_pixels);
+  }
+}
+
+Rows blank_image(std::uint64_t height, std::uint64_t width, std::string_view name) {
+  check_image_size(height, width, name);
+  return Rows(height, width);
+}
+
+void to_grey(const PixelFormat& format, const void* samples, std::span<float> grey) {
+  const auto read_channel = [&](std::size_t channel, std::span<float> values) {
+    const std::size_t offset = channel * format.channel_step * format.element.size;
+    convert(format.element, static_cast<const char*>(samples) + offset, format.pixel_step, values);
+  };
+  read_channel(0, grey);
+  if (format.channels >= 3) {
+    std::vector<float> green(grey.size());
+    std::vector<float> blue(grey.size());
+    read_channel(1, green);
+    read_channel(2, blue);
+    for (std::size_t x = 0; x < grey.size(); ++x) grey[x] = luma(grey[x], green[x], blue[x]);
+  }
+  Eigen::Map<Eigen::ArrayXf>(grey.data(), std::ssize(grey)) /= format.full_scale;
+}
+
+void check_finite(const Rows& pixels, std::string_view name) {
+  check_finite(view(pixels), name, 0);
+}
+
+}  // namespace qcortex::host

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "host_tools/io/readers/image_source.hpp"
+
+namespace qcortex::host {
+
+/// From a file's bytes to its upright grey pixels. `name` is for messages.
+using Decoder = Rows (*)(std::string_view bytes, const std::string& name);
+
+Rows decode_png(std::string_view bytes, const std::string& name);
+Rows decode_jpeg(std::string_view bytes, const std::string& name);
+Rows decode_pnm(std::string_view bytes, const std::string& name);
+Rows decode_van_hateren(std::string_view bytes, const std::string& name);
+
+/// A file of one image. It is read from `bytes` if there are any, and else from the path `name`.
+std::shared_ptr<const ImageFile> open_still(std::string name, Decoder decode,
+                                            std::string_view bytes = {});
+
+}  // namespace qcortex::host

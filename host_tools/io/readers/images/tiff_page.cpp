@@ -1,0 +1,150 @@
+#include <cmath>
+#include <vector>
+
+#include "host_tools/io/readers/images/orientation.hpp"
+#include "host_tools/io/readers/images/pixels.hpp"
+#include "host_tools/io/readers/images/tiff_file.hpp"
+#include "host_tools/support/error.hpp"
+
+namespace qcortex::host {
+namespace {
+
+constexpr std::size_t most_samples_per_pixel = 64;
+
+/// Grey, RGB and palette pages, at any depth, in strips or tiles.
+class PageDecoder {
+ public:
+  PageDecoder(const TiffFile& file, const std::string& name) : file_(file), name_(name) {}
+
+  Rows decode() {
+    Rows pixels = blank_image(file_.field<std::uint32_t>(TIFFTAG_IMAGELENGTH),
+                              file_.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH), name_);
+    const auto orientation = file_.field<std::uint16_t>(TIFFTAG_ORIENTATION);
+    if (photometric_ > PHOTOMETRIC_PALETTE) {
+      read_as_rgba(pixels, orientation);
+    } else {
+      read_blocks(pixels);
+      if (photometric_ == PHOTOMETRIC_MINISWHITE) pixels = 1 - pixels.array();
+      if (photometric_ == PHOTOMETRIC_PALETTE) apply_palette(pixels);
+      check_finite(pixels, name_);
+    }
+    return upright(std::move(pixels), orientation);
+  }
+
+ private:
+  /// YCbCr, CMYK and Lab are left to libtiff, which gives 8 bits.
+  void read_as_rgba(Rows& pixels, int orientation) const {
+    Eigen::VectorX<std::uint32_t> rgba(pixels.size());
+    file_.check(QCORTEX_TIFF(TIFFReadRGBAImageOriented)(file_.handle(), pixels.cols(),
+                                                        pixels.rows(), rgba.data(), orientation,
+                                                        /*stop on error*/ 1) != 0);
+    for (Eigen::Index y = 0; y < pixels.rows(); ++y) {
+      to_grey({uint8_element, 4, 255}, &rgba[y * pixels.cols()], row_of(pixels, y));
+    }
+  }
+
+  bool is_packed() const { return bits_ != 8 && bits_ != 16 && bits_ != 32 && bits_ != 64; }
+
+  /// The format of a row once it is unpacked, if its planes lie `plane_size` bytes apart.
+  PixelFormat pixel_format(std::size_t plane_size) const {
+    const auto sample_format = file_.field<std::uint16_t>(TIFFTAG_SAMPLEFORMAT);
+    const char kind = sample_format == SAMPLEFORMAT_IEEEFP ? 'f'
+                      : sample_format == SAMPLEFORMAT_INT  ? 'i'
+                                                           : 'u';
+    const Element element{kind, is_packed() ? sizeof(std::uint32_t) : bits_ / 8};
+    if (sample_format > SAMPLEFORMAT_VOID || !element.is_number() || samples_ < colours_ ||
+        samples_ > most_samples_per_pixel || (is_packed() && (kind != 'u' || bits_ > 16)) ||
+        (photometric_ == PHOTOMETRIC_PALETTE && (kind != 'u' || bits_ > 16))) {
+      fail("{} has {} samples of {} bits in TIFF sample format {}, which cannot be read", name_,
+           samples_, bits_, sample_format);
+    }
+    const bool scaled = kind != 'f' && photometric_ != PHOTOMETRIC_PALETTE;
+    const float full_scale =
+        scaled ? std::exp2(static_cast<float>(kind == 'i' ? bits_ - 1 : bits_)) - 1 : 1;
+    return {element, colours_, full_scale, planar_ ? 1 : samples_,
+            planar_ ? plane_size / element.size : 1};
+  }
+
+  /// Widens samples that do not fill whole bytes. Their high bits come first.
+  void unpack(const unsigned char* packed, std::span<std::uint32_t> samples) const {
+    std::size_t bit = 0;
+    for (std::uint32_t& sample : samples) {
+      sample = 0;
+      for (const std::size_t end = bit + bits_; bit < end; ++bit) {
+        sample = sample << 1 | (packed[bit / 8] >> (7 - bit % 8) & 1);
+      }
+    }
+  }
+
+  void read_blocks(Rows& pixels) const {
+    TIFF* tiff = file_.handle();
+    const bool tiled = QCORTEX_TIFF(TIFFIsTiled)(tiff) != 0;
+    const Eigen::Index width =
+        tiled ? file_.field<std::uint32_t>(TIFFTAG_TILEWIDTH) : pixels.cols();
+    const Eigen::Index height =
+        tiled ? file_.field<std::uint32_t>(TIFFTAG_TILELENGTH)
+              : std::min<Eigen::Index>(file_.field<std::uint32_t>(TIFFTAG_ROWSPERSTRIP),
+                                       pixels.rows());
+    check_image_size(height, width, name_);
+    const std::size_t planes = planar_ ? colours_ : 1;
+    const std::size_t row_samples = width * (planar_ ? 1 : samples_);
+    const std::size_t row_size = (row_samples * bits_ + 7) / 8;
+    const std::size_t plane_size = row_size * height;
+    const PixelFormat format =
+        pixel_format(is_packed() ? row_samples * sizeof(std::uint32_t) : plane_size);
+    Eigen::VectorX<unsigned char> block(planes * plane_size);
+    Eigen::VectorX<std::uint32_t> unpacked(is_packed() ? planes * row_samples : 0);
+
+    for (Eigen::Index top = 0; top < pixels.rows(); top += height) {
+      const Eigen::Index rows = std::min(height, pixels.rows() - top);
+      for (Eigen::Index left = 0; left < pixels.cols(); left += width) {
+        for (std::size_t plane = 0; plane < planes; ++plane) {
+          void* into = &block[plane * plane_size];
+          const tmsize_t got =
+              tiled ? QCORTEX_TIFF(TIFFReadEncodedTile)(
+                          tiff, QCORTEX_TIFF(TIFFComputeTile)(tiff, left, top, 0, plane), into,
+                          plane_size)
+                    : QCORTEX_TIFF(TIFFReadEncodedStrip)(
+                          tiff, QCORTEX_TIFF(TIFFComputeStrip)(tiff, top, plane), into, plane_size);
+          file_.check(got >= static_cast<tmsize_t>(rows * row_size));
+        }
+        for (Eigen::Index y = 0; y < rows; ++y) {
+          const unsigned char* row = &block[y * row_size];
+          for (std::size_t plane = 0; is_packed() && plane < planes; ++plane) {
+            unpack(row + plane * plane_size, {&unpacked[plane * row_samples], row_samples});
+          }
+          to_grey(format, is_packed() ? static_cast<const void*>(unpacked.data()) : row,
+                  row_of(pixels, top + y).subspan(left, std::min(width, pixels.cols() - left)));
+        }
+      }
+    }
+  }
+
+  void apply_palette(Rows& indices) const {
+    const std::uint16_t* red = nullptr;
+    const std::uint16_t* green = nullptr;
+    const std::uint16_t* blue = nullptr;
+    file_.check(QCORTEX_TIFF(TIFFGetField)(file_.handle(), TIFFTAG_COLORMAP, &red, &green, &blue) !=
+                0);
+    indices = indices.unaryExpr([&](float index) {
+      const auto entry = static_cast<std::size_t>(index);
+      return luma(red[entry], green[entry], blue[entry]) / 65535;
+    });
+  }
+
+  const TiffFile& file_;
+  const std::string& name_;
+  int photometric_ = file_.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
+  std::size_t bits_ = file_.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE);
+  std::size_t samples_ = file_.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL);
+  std::size_t colours_ = photometric_ == PHOTOMETRIC_RGB ? 3 : 1;
+  bool planar_ = file_.field<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
+};
+
+}  // namespace
+
+Rows decode_tiff_page(const TiffFile& file, const std::string& name) {
+  return PageDecoder(file, name).decode();
+}
+
+}  // namespace qcortex::host

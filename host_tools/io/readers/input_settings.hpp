@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+namespace qcortex::host {
+
+/// How to read the inputs. The defaults suit any file that is not ambiguous.
+struct InputSettings {
+  bool log = false;           ///< take the logarithm of each image's intensity
+  std::string columns = {};   ///< such as "2-9,Fz"; empty for every channel
+  std::string variable = {};  ///< the array to take from a .mat or .npz file
+  bool transpose = false;     ///< a 2-D array has one sample per column
+  char decimal = 0;           ///< a table's decimal mark, or 0 to tell from the table
+  int skip_lines = 0;         ///< lines to pass over at the top of a table
+};
+
+}  // namespace qcortex::host

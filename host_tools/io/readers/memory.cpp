@@ -1,0 +1,94 @@
+#include "host_tools/io/readers/memory.hpp"
+
+#include <algorithm>
+#include <type_traits>
+#include <utility>
+#include "host_tools/io/readers/finite.hpp"
+#include "host_tools/io/readers/limits.hpp"
+
+namespace qcortex::host {
+namespace {
+
+constexpr const char* matrix_name = "the matrix";
+
+template <class View>
+class MatrixReader final : public SignalReader {
+ public:
+  explicit MatrixReader(const View& samples) : samples_(samples) {}
+
+  Eigen::Index read(double* into, Eigen::Index most) override {
+    const View rows = take(most);
+    std::copy_n(rows.data(), rows.size(), into);
+    return rows.rows();
+  }
+
+  std::optional<RowsView> borrow([[maybe_unused]] Eigen::Index most) override {
+    if constexpr (std::is_same_v<View, RowsView>) return take(most);
+    return {};
+  }
+
+  std::uint64_t seek(std::uint64_t row) override {
+    return row_ = std::min<std::uint64_t>(row, samples_.rows());
+  }
+
+ private:
+  View take(Eigen::Index most) {
+    const View rows(samples_.data() + row_ * samples_.cols(),
+                    std::min(most, samples_.rows() - row_), samples_.cols());
+    check_finite(rows, matrix_name, row_);
+    row_ += rows.rows();
+    return rows;
+  }
+
+  View samples_;
+  Eigen::Index row_ = 0;
+};
+
+template <class View>
+SignalFile matrix_file(const View& samples) {
+  if (samples.cols() < 1 || std::cmp_greater(samples.cols(), most_channels)) {
+    fail("{} has {} columns, not 1 to {}; each row must be a sample", matrix_name, samples.cols(),
+         most_channels);
+  }
+  return {
+      {.name = matrix_name, .columns = static_cast<int>(samples.cols()), .rows = samples.rows()},
+      [samples] { return std::make_unique<MatrixReader<View>>(samples); }};
+}
+
+class MemoryImage final : public ImageFile {
+ public:
+  explicit MemoryImage(Image image) : image_(std::move(image)) {}
+
+  const std::string& name() const override { return image_.name; }
+  std::uint64_t count() const override { return 1; }
+  std::unique_ptr<ImageReader> read(std::uint64_t first) const override {
+    auto reader = std::make_unique<Reader>();
+    if (first == 0) reader->image = image_;
+    return reader;
+  }
+
+ private:
+  struct Reader final : ImageReader {
+    std::optional<Image> next() override { return std::exchange(image, std::nullopt); }
+    std::optional<Image> image;
+  };
+
+  Image image_;
+};
+
+}  // namespace
+
+SignalFile signals_in_memory(RowsView samples) { return matrix_file(samples); }
+SignalFile signals_in_memory(MatrixView samples) { return matrix_file(samples); }
+
+ImageSource images_in_memory(std::vector<Rows> images) {
+  ImageSource files;
+  for (Rows& pixels : images) {
+    Image image{fmt::format("image {}", files.size()), std::move(pixels)};
+    check_finite(view(image.pixels), image.name, 0);
+    files.push_back(std::make_shared<MemoryImage>(std::move(image)));
+  }
+  return files;
+}
+
+}  // namespace qcortex::host

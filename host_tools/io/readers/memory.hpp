@@ -1,0 +1,16 @@
+#pragma once
+
+#include <vector>
+#include "host_tools/io/readers/image_source.hpp"
+#include "host_tools/io/readers/signal_file.hpp"
+
+namespace qcortex::host {
+
+/// A matrix, read as a .npy file of it would be. It must outlive its readers.
+SignalFile signals_in_memory(RowsView samples);
+SignalFile signals_in_memory(MatrixView samples);
+
+/// Grey images, read as a file for each would be.
+ImageSource images_in_memory(std::vector<Rows> images);
+
+}  // namespace qcortex::host

@@ -1,0 +1,69 @@
+#include "host_tools/io/writers/row_writer.hpp"
+
+#include <charconv>
+
+#include "host_tools/io/files/npy.hpp"
+#include "host_tools/io/readers/text.hpp"
+#include "host_tools/io/writers/wav_writer.hpp"
+#include "host_tools/support/csv.hpp"
+#include "host_tools/support/error.hpp"
+
+namespace qcortex::host {
+namespace {
+
+class ArrayWriter final : public RowWriter {
+ public:
+  ArrayWriter(const std::string& path, const SignalInfo& layout)
+      : file_(path, float32_element, {static_cast<std::uint64_t>(layout.columns)}, layout.rows) {}
+
+  void write(RowsView rows) override { file_.write(bytes_of(std::span(rows.data(), rows.size()))); }
+  void commit() override { file_.commit(); }
+
+ private:
+  NpyWriter file_;
+};
+
+class TableWriter final : public RowWriter {
+ public:
+  TableWriter(const std::string& path, const std::vector<std::string>& names, char separator)
+      : file_(path), separator_(separator) {
+    std::string header;
+    for (const std::string& name : names) header += csv_text(name) + separator;
+    if (!header.empty()) header.back() = '\n';
+    file_.write(header);
+  }
+
+  void write(RowsView rows) override {
+    constexpr std::size_t longest_cell = 16;  // such as -1.23456789e-10 and its separator
+    text_.resize(rows.size() * longest_cell);
+    char* end = text_.data();
+    for (Eigen::Index row = 0; row < rows.rows(); ++row) {
+      for (const float value : rows.row(row)) {
+        end = std::to_chars(end, end + longest_cell, value).ptr;
+        *end++ = separator_;
+      }
+      end[-1] = '\n';
+    }
+    file_.write({text_.data(), end});
+  }
+
+  void commit() override { file_.commit(); }
+
+ private:
+  OutputFile file_;
+  char separator_;
+  std::string text_;
+};
+
+}  // namespace
+
+std::unique_ptr<RowWriter> open_row_writer(const std::string& path, const SignalInfo& layout) {
+  const std::string extension = extension_of(path);
+  if (extension == ".npy") return std::make_unique<ArrayWriter>(path, layout);
+  if (extension == ".csv") return std::make_unique<TableWriter>(path, layout.column_names, ',');
+  if (extension == ".tsv") return std::make_unique<TableWriter>(path, layout.column_names, '\t');
+  if (extension == ".wav") return open_wav_writer(path, layout);
+  fail("cannot tell which format to write to {}; end its name in .npy, .csv, .tsv or .wav", path);
+}
+
+}  // namespace qcortex::host

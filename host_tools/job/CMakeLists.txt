@@ -1,1 +1,0 @@
-qcortex_host_library(qcortex_analysis qcortex_learning)

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "host_tools/io/checks/units_watch.hpp"
+#include "host_tools/model/encoding/selection.hpp"
+#include "host_tools/model/host_learner.hpp"
+
+namespace qcortex::host {
+
+struct EncodingCounts {
+  std::uint64_t samples = 0;
+  std::uint64_t saturated_inputs = 0;
+  std::uint64_t small_responses = 0;  ///< under the threshold, those of absent neurons included
+};
+
+/// Responds to white rows with the integer core. A float model's weights are rounded to fit it.
+class Encoder {
+ public:
+  Encoder(const Model& model, Selection selection, const Machine& machine);
+
+  int neurons() const { return static_cast<int>(scales_.size()); }
+  /// How many rows to pass at a time, so that they stay in the cache.
+  Eigen::Index block_rows() const;
+  const EncodingCounts& counts() const { return counts_; }
+  const UnitsWatch& units() const { return units_; }
+
+  /// The codes last until the next call.
+  RowsView encode(RowsView white);
+
+  /// Neurons x inputs: codes times this give back the white rows, as far as they can.
+  Matrix decoder() const;
+
+ private:
+  HostLearner learner_;
+  UnitsWatch units_;
+  Selection selection_;
+  Eigen::Matrix<std::int16_t, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor> weights_;
+  Eigen::RowVectorXf scales_;  ///< the value of a response's unit; 0 for a neuron left out
+  EncodingCounts counts_;
+  std::vector<std::int16_t> samples_;
+  std::vector<std::uint16_t> saturated_;
+  std::vector<Patch> patches_;
+  Eigen::Matrix<std::int32_t, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor> responses_;
+  Rows codes_;
+};
+
+}  // namespace qcortex::host

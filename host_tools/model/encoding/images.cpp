@@ -1,0 +1,124 @@
+#include <algorithm>
+
+#include "host_tools/io/readers/text.hpp"
+#include "host_tools/io/whitening/float_whitener.hpp"
+#include "host_tools/io/writers/picture_file.hpp"
+#include "host_tools/model/encoding/encoding.hpp"
+#include "host_tools/model/encoding/mosaic.hpp"
+#include "host_tools/support/error.hpp"
+#include "host_tools/support/feedback.hpp"
+
+namespace qcortex::host {
+namespace {
+
+using Eigen::Index;
+
+int choose_stride(const EncodingSettings& settings, int side) {
+  if (settings.reconstruction.empty()) return settings.stride.value_or(side);
+  if (settings.stride > side)
+    fail("`stride` may be at most {} if the patches are to cover the image", side);
+  return settings.stride.value_or(std::max(1, side / 5));
+}
+
+class ImageEncoding {
+ public:
+  ImageEncoding(const Whitening& whitening, Encoder& encoder, const EncodingSettings& settings)
+      : side_(whitening.side),
+        stride_(choose_stride(settings, side_)),
+        whitener_(whitening, settings.threads),
+        encoder_(encoder),
+        code_file_(open_code_writer(settings, encoder.neurons(), {})),
+        white_(encoder.block_rows(), whitening.kept()) {
+    if (settings.reconstruction.empty()) return;
+    rebuilt_.emplace(Mosaic(whitening, encoder.decoder(), settings.threads),
+                     settings.reconstruction, whitening.log);
+  }
+
+  Grid add(const Image& image) {
+    const Rows& pixels = image.pixels;
+    Grid grid{image.name, patches_along(pixels.rows()), patches_along(pixels.cols())};
+    if (rebuilt_) rebuilt_->mosaic.start(pixels);
+    for (Index down = 0; down < grid.down; ++down) {
+      for (Index across = 0; across < grid.across; ++across) {
+        // The last patch of a line moves back to end at the edge.
+        spots_.push_back(spot_at(pixels, std::min(down * stride_, pixels.rows() - side_),
+                                 std::min(across * stride_, pixels.cols() - side_)));
+        if (std::ssize(spots_) == std::min(white_.rows(), most_spots)) flush();
+      }
+    }
+    flush();
+    if (rebuilt_) rebuilt_->file.add(image, rebuilt_->mosaic.finish());
+    return grid;
+  }
+
+  void commit() {
+    code_file_->commit();
+    if (rebuilt_) rebuilt_->file.commit();
+  }
+
+ private:
+  static constexpr Index most_spots = 2048;
+
+  struct Rebuilt {
+    Rebuilt(Mosaic tiles, const std::string& path, bool log)
+        : mosaic(std::move(tiles)), file(path, log) {}
+    Mosaic mosaic;
+    PictureFile file;
+  };
+
+  Index patches_along(Index extent) const { return (extent - side_ + stride_ - 1) / stride_ + 1; }
+
+  void flush() {
+    if (spots_.empty()) return;
+    whitener_.apply(spots_, white_.topRows(std::ssize(spots_)));
+    const RowsView codes = encoder_.encode({white_.data(), std::ssize(spots_), white_.cols()});
+    code_file_->write(codes);
+    if (rebuilt_) rebuilt_->mosaic.add(spots_, codes);
+    spots_.clear();
+  }
+
+  int side_;
+  int stride_;
+  FloatWhitener whitener_;
+  Encoder& encoder_;
+  std::unique_ptr<RowWriter> code_file_;
+  std::optional<Rebuilt> rebuilt_;
+  std::vector<Spot> spots_;
+  Rows white_;
+};
+
+}  // namespace
+
+std::vector<Grid> encode_images(const ImageSource& images, const Whitening& whitening,
+                                Encoder& encoder, const EncodingSettings& settings) {
+  if (settings.sample_rate || extension_of(settings.codes) == ".wav") {
+    fail("WAV files and `sample_rate` are for signals, and the input holds images");
+  }
+  ImageEncoding encoding(whitening, encoder, settings);
+  std::uint64_t total = 0;
+  for (const auto& file : images) total += file->count();
+  Progress progress("encoding images", total);
+
+  std::vector<Grid> grids;
+  bool varies = false;
+  for (const auto& file : images) {
+    const auto reader = file->read();
+    while (const std::optional<Image> image = reader->next()) {
+      if (const auto reason = why_too_small(*image, whitening.side)) {
+        note(*reason);
+      } else {
+        grids.push_back(encoding.add(*image));
+        varies = varies || (image->pixels.array() != image->pixels(0, 0)).any();
+      }
+      progress.show(grids.size());
+    }
+  }
+  if (grids.empty()) fail("no image is as large as a patch of {0} x {0}", whitening.side);
+  if (varies && !settings.any_scale) {
+    encoder.units().check(images.size() == 1 ? images.front()->name() : "the input");
+  }
+  encoding.commit();
+  return grids;
+}
+
+}  // namespace qcortex::host

@@ -1,0 +1,55 @@
+#include "host_tools/model/encoding/mosaic.hpp"
+
+#include <utility>
+
+#include "host_tools/numerics/linalg/product.hpp"
+
+namespace qcortex::host {
+
+Mosaic::Mosaic(const Whitening& whitening, const Matrix& decoder, int threads)
+    : side_(whitening.side),
+      threads_(threads),
+      restores_brightness_(whitening.dropped > 0),
+      decoder_(product(decoder, whitening.dewhitening.transpose()).cast<float>()),
+      mean_(whitening.mean.cast<float>()),
+      trust_(gaussian_window(side_, whitening.window).cwiseAbs2().cast<float>()) {
+  trust_ /= trust_.sum();
+  line_trust_ = RowsView(trust_.data(), side_, side_).rowwise().sum().cast<double>();
+}
+
+void Mosaic::start(const Rows& original) {
+  original_ = &original;
+  sums_.setZero(original.rows(), original.cols());
+  down_.setZero(original.rows());
+  across_.setZero(original.cols());
+}
+
+void Mosaic::add(std::span<const Spot> spots, const RowsView& codes) {
+  Rows patches = product(codes, decoder_, threads_);
+  Eigen::RowVectorXf missed(mean_.size());
+  for (std::size_t i = 0; i < spots.size(); ++i) {
+    auto patch = patches.row(static_cast<Eigen::Index>(i));
+    patch += mean_;
+    if (restores_brightness_) {
+      cut_patch(spots[i], side_, patch.data(), missed.data());
+      patch.array() += missed.dot(trust_);
+    }
+    patch.array() *= trust_.array();
+    const Eigen::Index offset = spots[i].corner - original_->data();
+    const Eigen::Index top = offset / sums_.cols();
+    const Eigen::Index left = offset % sums_.cols();
+    sums_.block(top, left, side_, side_) += RowsView(patch.data(), side_, side_);
+    down_.segment(top, side_) += line_trust_;
+    across_.segment(left, side_) += line_trust_;
+  }
+}
+
+Rows Mosaic::finish() {
+  const Eigen::RowVectorXf across = (across_ / across_.sum()).cast<float>();
+  for (Eigen::Index line = 0; line < sums_.rows(); ++line) {
+    sums_.row(line).array() /= static_cast<float>(down_[line]) * across.array();
+  }
+  return std::move(sums_);
+}
+
+}  // namespace qcortex::host

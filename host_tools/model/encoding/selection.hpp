@@ -1,0 +1,15 @@
+#pragma once
+
+#include <vector>
+
+namespace qcortex::host {
+
+/// Which responses count. The rest become zero.
+struct Selection {
+  std::vector<int> left_out = {};  ///< neurons
+  float threshold = 0;             ///< smaller magnitudes are left out
+
+  bool takes_all() const { return left_out.empty() && threshold == 0; }
+};
+
+}  // namespace qcortex::host

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+#include "host_tools/io/readers/signal_source.hpp"
+#include "host_tools/model/encoding/selection.hpp"
+#include "host_tools/model/run/plan.hpp"
+#include "host_tools/model/trainer.hpp"
+#include "host_tools/support/feedback.hpp"
+
+namespace qcortex::host {
+
+/// Learns from matrices and applies what it learned, with the results that the program gives for
+/// files of the same values. A row is a sample. Bad input throws `Error`, and changes nothing.
+class Estimator {
+ public:
+  explicit Estimator(LearnSettings settings = {}, Machine machine = {}, Callbacks callbacks = {});
+  explicit Estimator(Model model, Machine machine = {}, Callbacks callbacks = {});
+  static Estimator load(const std::string& path, Machine machine = {}, Callbacks callbacks = {});
+
+  /// Learns afresh.
+  void fit(MatrixView samples);
+  void fit(RowsView samples);
+  /// The same from patches of grey images.
+  void fit_images(std::vector<Rows> images);
+  /// Goes on learning from each of these samples once. The first call fixes the whitening.
+  void partial_fit(MatrixView samples);
+
+  /// The sources: a column for each neuron.
+  Matrix transform(MatrixView samples) const;
+  /// The samples that give these sources.
+  Matrix inverse_transform(MatrixView sources) const;
+  /// `samples` less the part of the sources that `selection` leaves out.
+  Matrix clean(MatrixView samples, const Selection& selection) const;
+
+  /// Throws before the first fit.
+  const Model& model() const;
+  void save(const std::string& path) const;
+
+ private:
+  void learn(const Plan& plan);
+  LearnSettings settings_for(std::optional<SignalFile> samples) const;
+  Matrix encode(MatrixView samples, const Selection& selection) const;
+  /// Neurons x raw inputs.
+  Matrix patterns() const;
+
+  LearnSettings settings_;
+  Machine machine_;
+  Callbacks callbacks_;
+  std::optional<Model> model_;
+};
+
+}  // namespace qcortex::host

@@ -1,0 +1,92 @@
+#include "host_tools/model/model.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "host_tools/io/files/mapped_file.hpp"
+#include "host_tools/io/files/npz.hpp"
+#include "host_tools/io/whitening/whitening_file.hpp"
+#include "host_tools/model/trainer.hpp"
+#include "host_tools/support/error.hpp"
+
+namespace qcortex::host {
+namespace {
+
+constexpr std::int64_t format_version = 1;
+
+}  // namespace
+
+Matrix Model::filters() const { return whitening->filters(weights); }
+Matrix Model::basis() const { return whitening->basis(weights); }
+
+void save_model(const Model& model, const std::string& path, Sync sync) {
+  Npz file;
+  file.put_integer("format_version", format_version);
+  file.put_text("precision", precision_name(model.design));
+  file.put_text("settings", describe(model.design).dump());
+  file.put_matrix("weights", model.weights);
+  file.put_matrix("steps", model.steps);
+  file.put_integer("patches", model.counters.patches);
+  file.put_integer("updates", model.counters.updates);
+  file.put_integer("saturated_inputs", model.saturated_inputs);
+  file.put_bytes("state", model.state);
+  file.put_text("stream", model.bookmark.stream);
+  file.put_integer("stream_start", model.bookmark.start);
+  file.put_integer("goal", model.bookmark.goal);
+  file.put_integer("stream_is_raw", model.bookmark.raw ? 1 : 0);
+  file.put_integer("stream_in_order", model.bookmark.in_order ? 1 : 0);
+  if (model.whitening) {
+    file.put_matrix("filters", model.filters());
+    file.put_matrix("basis", model.basis());
+    put_whitening(file, *model.whitening, model_whitening_prefix);
+  }
+  file.save(path, sync);
+}
+
+Model load_model(const std::string& path) {
+  const Npz file = Npz::load(path);
+  if (!file.has("state")) fail("{} is not a model from 'qcortex learn'", path);
+  if (file.integer("format_version") > format_version) {
+    fail("{} is from a newer qcortex (model format {})", path, file.integer("format_version"));
+  }
+  const bool floating = file.text("precision") == "float";
+  const std::string_view state = file.bytes("state");
+  Model model;
+  try {
+    model = model_from_state(state, floating);
+  } catch (const Error& error) {
+    fail("{}: {}", path, error.what());
+  }
+  const Matrix listed = file.matrix("weights");
+  if (listed.rows() != model.weights.rows() || listed.cols() != model.weights.cols() ||
+      listed != model.weights) {
+    fail(
+        "{}: 'weights' no longer matches 'state'; to start from edited weights, use learn "
+        "`weights`",
+        path);
+  }
+  model.saturated_inputs = file.integer("saturated_inputs");
+  model.bookmark = {file.text("stream"), static_cast<std::uint64_t>(file.integer("stream_start")),
+                    static_cast<std::uint64_t>(file.integer("goal")),
+                    file.integer("stream_is_raw") != 0, file.integer("stream_in_order") != 0};
+  if (model.bookmark.start > model.counters.patches) fail("{}: 'stream_start' is damaged", path);
+  if (has_whitening(file, model_whitening_prefix)) {
+    model.whitening = std::make_shared<Whitening>(get_whitening(file, model_whitening_prefix));
+    if (model.whitening->kept() != model.weights.cols()) {
+      fail("{}: its whitening does not fit its weights", path);
+    }
+  }
+  return model;
+}
+
+Matrix load_weights(const std::string& path) {
+  if (path.ends_with(".npz")) return Npz::load(path).matrix("weights");
+  const MappedFile bytes(path);
+  const NpyArray array = parse_npy(bytes.bytes(), path);
+  if (array.shape.size() != 2 || !array.element.is_number() ||
+      array.count() > std::uint64_t{max_neurons} * max_inputs) {
+    fail("{} is not a matrix of neurons x inputs", path);
+  }
+  return to_matrix(array);
+}
+
+}  // namespace qcortex::host

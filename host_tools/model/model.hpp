@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "host_tools/io/files/output_file.hpp"
+#include "host_tools/model/design.hpp"
+#include "host_tools/support/matrix.hpp"
+#include "qcortex/learner.hpp"
+
+namespace qcortex::host {
+
+struct Whitening;
+
+/// Where a run stood in its input, so that it can go on.
+struct Bookmark {
+  static constexpr std::uint64_t endless = INT64_MAX;
+
+  std::string stream;       ///< the feed's identity; empty for a pipe
+  std::uint64_t start = 0;  ///< how many patches had been learned before this stream
+  std::uint64_t goal = 0;   ///< how many the run was to end with
+  bool raw = false;         ///< whether --whitening was applied to it
+  bool in_order = false;
+};
+
+/// A learner at one moment: what model.npz holds.
+struct Model {
+  Design design;
+  Matrix weights;  ///< neurons x inputs, the exact values
+  Matrix steps;
+  Counters counters{};
+  std::uint64_t saturated_inputs = 0;
+  /// The whole state: a checkpoint of the core, or the reference's own bytes.
+  std::string state;
+  std::shared_ptr<const Whitening> whitening = {};  ///< null if unknown
+  Bookmark bookmark = {};
+
+  /// Neurons x raw inputs. They need the whitening.
+  Matrix filters() const;
+  Matrix basis() const;
+};
+
+/// Of every kind that the learner counts, which leaves out the inputs.
+inline std::uint64_t total(const Saturations& counts) {
+  return counts.responses + counts.drives + counts.traces + counts.weights;
+}
+
+void save_model(const Model& model, const std::string& path, Sync sync = Sync::no);
+
+/// Refuses a damaged file, or one from a newer release, naming the cause.
+Model load_model(const std::string& path);
+
+/// The matrix in a .npy file, or the `weights` of a .npz file.
+Matrix load_weights(const std::string& path);
+
+}  // namespace qcortex::host

@@ -1,0 +1,125 @@
+#include "host_tools/model/run/plan.hpp"
+
+#include <algorithm>
+#include <optional>
+
+#include "host_tools/model/batch.hpp"
+#include "host_tools/model/run/batch_feed.hpp"
+#include "host_tools/model/trainer.hpp"
+#include "host_tools/numerics/pca/whitening.hpp"
+#include "host_tools/support/error.hpp"
+#include "host_tools/support/feedback.hpp"
+#include "host_tools/support/quoting.hpp"
+
+namespace qcortex::host {
+namespace {
+
+constexpr std::uint64_t patches_per_input = 4000;
+
+/// Weights mean nothing under another whitening.
+bool whitenings_clash(const Feed& feed, const Model& saved) {
+  return feed.whitening() && saved.whitening && !feed.whitening()->agrees_with(*saved.whitening);
+}
+
+/// How many patches a stream gives when the user does not say.
+std::uint64_t default_patches(const Feed& feed, const Settings& settings, bool in_order) {
+  // Images have no length, and their fields gain from a stretch at the last floor.
+  const std::uint64_t length = feed.length().value_or(patches_per_input * feed.inputs());
+  if (is_batch(feed.identity())) return length * iterations_for(settings.objective);
+  if (in_order && feed.length()) return length;
+  const std::uint64_t whole_windows = (length + settings.window - 1) / settings.window;
+  return std::max(patches_to_finish(settings), whole_windows * settings.window);
+}
+
+/// Moves the feed to the next patch to learn, and sets the bookmark.
+Plan with_goal(Plan plan, const LearnSettings& wanted, const FeedSettings& settings) {
+  if (wanted.patches && wanted.iterations) fail("give `patches` or `iterations`, not both");
+  Feed& feed = *plan.feed;
+  const Settings& rule = plan.start.design.settings;
+  const std::uint64_t learned = plan.start.counters.patches;
+  Bookmark& bookmark = plan.start.bookmark;
+
+  const std::uint64_t usual = default_patches(feed, rule, settings.in_order);
+
+  feed.ask_for_distinct(distinct_patches_needed(rule));
+  if (feed.is_pipe()) {
+    bookmark = {"", learned, Bookmark::endless};
+  } else if (bookmark.stream == feed.identity()) {
+    feed.skip(learned - bookmark.start);
+    if (learned >= bookmark.goal) bookmark.goal = std::max(learned, bookmark.start + usual);
+  } else {
+    if (learned > 0)
+      note("the input or its options differ from the model's last, so it is read from its start");
+    bookmark = {feed.identity(), learned, learned + usual};
+  }
+  bookmark.raw = !settings.whitening.empty();
+  bookmark.in_order = settings.in_order;
+  if (wanted.patches) bookmark.goal = *wanted.patches;
+  if (wanted.iterations) bookmark.goal = *wanted.iterations * rule.window;
+  if (learned > 0 && learned >= bookmark.goal) {
+    note(fmt::format("the model has learned {} patches already; give a larger `patches` to go on",
+                     learned));
+  }
+  return plan;
+}
+
+}  // namespace
+
+Plan fresh_plan(const LearnSettings& wanted) {
+  FeedSettings settings = wanted.feed;
+  settings.seed = wanted.rule.seed.value_or(1);
+  settings.plain_pca = wanted.rule.batch;
+  auto feed = open_feed(settings);
+  Design design = make_design(wanted.rule, feed->inputs());
+  if (wanted.rule.batch) {
+    const bool whole_file = feed->length() && !wanted.rule.window;
+    if (whole_file && *feed->length() > max_window) {
+      note(fmt::format("the batch holds {} of the {} rows", max_window, *feed->length()));
+    }
+    feed = batch_feed(*feed, whole_file ? max_window : design.settings.window);
+    design.settings.window = *feed->length();
+  }
+  Model start = starting_model(design, wanted.weights ? &*wanted.weights : nullptr);
+  start.whitening = feed->whitening();
+  return with_goal({std::move(feed), std::move(start)}, wanted, settings);
+}
+
+Plan resumed_plan(const LearnSettings& wanted, Model saved, const std::string& name) {
+  FeedSettings settings = wanted.feed;
+  require_same_design(wanted.rule, saved.design);
+  settings.seed = saved.design.settings.seed;
+  settings.plain_pca = is_batch(saved.bookmark.stream);
+  settings.in_order = settings.in_order || saved.bookmark.in_order;
+  settings.must_be_white = !saved.bookmark.raw;  // a later session drifts, as a pipe may
+  const bool carries_whitening =
+      settings.paths == std::vector<std::string>{"-"} && settings.dim == 0;
+  const bool undecided =
+      !carries_whitening && settings.whitening.empty() && settings.whitened_by.empty();
+  const auto apply_saved_whitening = [&] {
+    settings.whitening = name;
+    settings.loaded_whitening = saved.whitening;
+  };
+  if (undecided && saved.bookmark.raw) apply_saved_whitening();
+  auto feed = open_feed(settings);
+  if (undecided && !feed->is_pipe() && whitenings_clash(*feed, saved)) {  // other images
+    apply_saved_whitening();
+    feed = open_feed(settings);
+  }
+  if (whitenings_clash(*feed, saved)) {
+    fail("{} was learned with another whitening; to use that one, give `whitening` {}", name,
+         shell_quoted(name));
+  }
+  if (feed->inputs() != saved.design.settings.inputs) {
+    fail("{} has {} inputs, but these patches have {}", name, saved.design.settings.inputs,
+         feed->inputs());
+  }
+  if (is_batch(saved.bookmark.stream)) {
+    feed = batch_feed(*feed, saved.design.settings.window);
+  } else if (wanted.rule.batch) {
+    fail("{} was not learned with `batch`; to start from its weights, use `weights`", name);
+  }
+  if (!saved.whitening) saved.whitening = feed->whitening();
+  return with_goal({std::move(feed), std::move(saved)}, wanted, settings);
+}
+
+}  // namespace qcortex::host

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include "host_tools/io/feeds/open_feed.hpp"
+#include "host_tools/model/model.hpp"
+#include "host_tools/model/rule_choices.hpp"
+
+namespace qcortex::host {
+
+/// What to learn from, by which rule, and for how long.
+struct LearnSettings {
+  FeedSettings feed = {};  ///< its seed is the rule's
+  RuleChoices rule = {};
+  /// Where to stop, counting what a resumed model has learned. At most one may be given.
+  std::optional<std::uint64_t> patches = {};
+  std::optional<std::uint64_t> iterations = {};
+  std::optional<Matrix> weights = {};  ///< to start from, in place of random ones
+};
+
+/// What one run starts from. The model's bookmark says how far it goes.
+struct Plan {
+  std::unique_ptr<Feed> feed;  ///< at the next patch to learn
+  Model start;
+};
+
+Plan fresh_plan(const LearnSettings& settings);
+
+/// Goes on exactly where `saved` stopped. Messages call it `name`.
+Plan resumed_plan(const LearnSettings& settings, Model saved, const std::string& name);
+
+}  // namespace qcortex::host

@@ -1,0 +1,23 @@
+#include "host_tools/model/samples.hpp"
+
+#include <bit>
+
+#include "qcortex/settings.hpp"
+
+namespace qcortex::host {
+
+#ifdef __x86_64__
+[[gnu::target_clones("arch=x86-64-v4", "avx2", "default")]]
+#endif
+void to_samples(std::span<const float> values, std::int16_t* samples) {
+  constexpr float limit = largest(SampleFormat{});
+  constexpr float rounder = 0x1.8p23F;  // adding it leaves the nearest integer in the low bits
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const float scaled = values[i] * (1 << SampleFormat::fraction);
+    const float capped = scaled < limit ? scaled : limit;
+    const float held = capped > -limit ? capped : -limit;
+    samples[i] = static_cast<std::int16_t>(std::bit_cast<std::int32_t>(held + rounder));
+  }
+}
+
+}  // namespace qcortex::host

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "host_tools/numerics/pca/moments.hpp"
+#include "host_tools/numerics/pca/whitening.hpp"
+
+namespace qcortex::host {
+
+/// Whitens onto the `components` that follow the first `drop`, of samples multiplied by `window`.
+/// It keeps fewer, perhaps none, if the rest hold nothing but rounding noise.
+Whitening principal_components(Moments moments, const Vector& window, int drop, int components,
+                               int threads);
+
+}  // namespace qcortex::host

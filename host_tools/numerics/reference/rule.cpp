@@ -1,0 +1,172 @@
+#include "host_tools/numerics/reference/rule.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
+
+#include "host_tools/numerics/linalg/product.hpp"
+#include "host_tools/numerics/reference/objectives.hpp"
+
+namespace qcortex::host::reference {
+namespace {
+
+constexpr Eigen::Index sampled_for_polarity = 128;
+
+double real(Constant constant) { return constant / double{1 << constant_fraction}; }
+
+}  // namespace
+
+Rule::Rule(const Settings& settings, State start, int threads, Watcher watcher)
+    : settings_(settings),
+      state_(std::move(start)),
+      threads_(threads),
+      watcher_(std::move(watcher)) {}
+
+void Rule::present(std::span<const float> patch) {
+  const auto position = static_cast<Eigen::Index>(state_.counters.patches++ % settings_.window);
+  const Eigen::Index slot = position % State::block;
+  auto x = state_.waiting.row(slot);
+  x = Eigen::Map<const Eigen::RowVectorXf>(patch.data(), settings_.inputs).cast<double>();
+  const double length = x.norm();
+  if (length > real(settings_.contrast_limit)) x *= real(settings_.contrast_limit) / length;
+
+  if (position == 0) state_.first_patch = x;
+  state_.moved =
+      position > 0 &&
+      (state_.moved || (x.transpose() - state_.first_patch).cwiseAbs().maxCoeff() > 0.25);
+
+  const bool window_ends = position + 1 == settings_.window;
+  if (slot + 1 == State::block) {
+    hear(state_.waiting, position - slot);
+  } else if (window_ends) {
+    hear(state_.waiting.topRows(slot + 1), position - slot);
+  }
+  if (window_ends) end_window();
+}
+
+void Rule::hear(const Matrix& patches, Eigen::Index position) {
+  Matrix responses = product(patches, state_.weights.transpose(), threads_);
+  show(Stage::response, responses);
+  Matrix drive = drives(settings_.objective, responses, state_.lateral_weights);
+  show(Stage::drive, drive);
+  state_.traces += product(drive.transpose(), patches, threads_);
+  if (settings_.objective == Objective::squares) {
+    state_.lateral_traces += gram(excess_squares(responses), threads_);
+  }
+  if (position == 0) {
+    const Matrix sampled = responses.topRows(std::min(sampled_for_polarity, responses.rows()));
+    state_.window_shape.col(0).setConstant(static_cast<double>(sampled.rows()));
+    state_.window_shape.col(1) = sampled.cwiseAbs().colwise().sum();
+    state_.window_shape.col(2) = sampled.colwise().squaredNorm();
+  }
+}
+
+void Rule::end_window() {
+  if (!state_.moved && settings_.window > 1) {
+    state_.traces.setZero();
+    ++state_.counters.still_windows;
+  } else {
+    show(Stage::trace, state_.traces);
+    if (settings_.objective == Objective::squares) {
+      state_.lateral_weights = lateral_weights(state_.lateral_traces / settings_.window);
+    }
+    if (settings_.decorrelation == Decorrelation::constraint) {
+      update_under_constraint();
+    } else {
+      update_under_penalty();
+    }
+    show(Stage::settled, state_.weights);
+    show(Stage::carry, state_.traces);
+    ++state_.counters.updates;
+  }
+  state_.lateral_traces.setZero();
+}
+
+void Rule::judge_polarity() {
+  const double gaussian = (settings_.inputs <= 48 ? 163.0 : 166.0) / 256;
+  state_.long_run_shape = state_.long_run_shape * (63.0 / 64) + state_.window_shape;
+  for (Eigen::Index n = 0; n < state_.polarity.size(); ++n) {
+    const double count = state_.long_run_shape(n, 0);
+    const double sizes = state_.long_run_shape(n, 1);
+    const double squares = state_.long_run_shape(n, 2);
+    const bool flat =
+        count >= 16 * sampled_for_polarity && sizes * sizes > gaussian * squares * count;
+    state_.polarity(n) = flat ? -1 : 1;
+  }
+}
+
+void Rule::update_under_constraint() {
+  if (settings_.adapt_polarity) judge_polarity();
+  const Matrix& weights = state_.weights;
+  Matrix tangent = state_.polarity.asDiagonal() * without_radial_part(state_.traces, weights);
+  show(Stage::tangent, tangent);
+  Matrix gradient =
+      tangent - product(product(weights, tangent.transpose(), threads_), weights, threads_);
+  step(gradient);
+  settle();
+  const Vector spent = 1.5 * gradient.cwiseAbs().rowwise().mean();
+  state_.traces = (real(settings_.carry) * state_.polarity).asDiagonal() *
+                  (gradient - spent.asDiagonal() * gradient.cwiseSign());
+}
+
+void Rule::update_under_penalty() {
+  const double lambda = real(settings_.lambda);
+  Matrix gradient =
+      gradient_from_traces(settings_.objective, state_.weights, state_.traces / settings_.window) +
+      penalty_gradient(state_.weights, lambda);
+  // The core's scale, which leaves the signs alone.
+  const Vector scale = state_.weights.rowwise().norm() / (4 * lambda);
+  gradient.array().colwise() *= scale.array();
+  step(gradient);
+  state_.traces.setZero();
+}
+
+void Rule::step(Matrix& gradient) {
+  show(Stage::gradient, gradient);
+  const auto updates = static_cast<double>(state_.counters.updates);
+  const double fallen = updates < settings_.anneal ? updates / settings_.anneal : 1;
+  const double floor = std::lerp(real(settings_.first_floor), real(settings_.last_floor), fallen);
+  // By agreement: opposite, none, same.
+  const std::array factors{real(settings_.shrink), 1.0, real(settings_.growth)};
+  for (Eigen::Index i = 0; i < gradient.size(); ++i) {
+    const int sign = static_cast<int>(gradient(i) > 0) - static_cast<int>(gradient(i) < 0);
+    const int agreement = sign * static_cast<int>(state_.last_signs(i));
+    const double old_step = state_.steps(i);
+    state_.steps(i) =
+        std::min(std::max(old_step * factors[agreement + 1], floor), real(settings_.ceiling));
+    if (settings_.reversal == Reversal::move || agreement >= 0) {
+      state_.weights(i) += sign * state_.steps(i);
+      state_.last_signs(i) = sign;
+    } else {
+      if (settings_.reversal == Reversal::undo) state_.weights(i) += sign * old_step;
+      state_.last_signs(i) = 0;
+    }
+  }
+  show(Stage::step, state_.steps);
+  show(Stage::moved, state_.weights);
+}
+
+void Rule::settle() {
+  const double tolerance = state_.counters.updates + 1 >= settings_.anneal ? 1.0 / 16 : 1.0 / 2;
+  Matrix& weights = state_.weights;
+  for (int round = 0; round < 24; ++round) {
+    Matrix overlaps = product(weights, weights.transpose(), threads_);
+    overlaps.diagonal().array() -= 1;
+    const bool near = overlaps.rowwise().norm().maxCoeff() <= tolerance;
+    const double row_sum = overlaps.cwiseAbs().rowwise().sum().maxCoeff() + 1;
+    if (!near && round == 0 && row_sum > 2.5) {
+      weights *= std::sqrt(2.5 / row_sum);
+    } else {
+      weights -= product(overlaps, weights, threads_) / 2;
+    }
+    if (near) return;
+    ++state_.counters.guard_rounds;
+  }
+}
+
+void Rule::show(Stage stage, Matrix& values) const {
+  if (watcher_) watcher_(stage, values);
+}
+
+}  // namespace qcortex::host::reference

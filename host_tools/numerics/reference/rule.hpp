@@ -1,0 +1,43 @@
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "host_tools/numerics/reference/state.hpp"
+#include "qcortex/observer.hpp"
+
+namespace qcortex::host::reference {
+
+/// Sees the real values of each stage of the core's Observer. Responses and drives come block by
+/// block, with a row for each patch. The rest have a row for each neuron. The rule goes on from
+/// whatever the watcher leaves in `values`.
+using Watcher = std::function<void(Stage stage, Matrix& values)>;
+
+/// The streaming rule in double precision, written with matrices and apart from the core, so that
+/// it can catch the core's mistakes. It ignores the formats in its settings.
+class Rule {
+ public:
+  Rule(const Settings& settings, State start, int threads = 1, Watcher watcher = {});
+
+  /// Learns from one white patch.
+  void present(std::span<const float> patch);
+
+  State& state() { return state_; }
+
+ private:
+  void hear(const Matrix& patches, Eigen::Index position);
+  void end_window();
+  void judge_polarity();
+  void update_under_constraint();
+  void update_under_penalty();
+  void step(Matrix& gradient);
+  void settle();
+  void show(Stage stage, Matrix& values) const;
+
+  Settings settings_;
+  State state_;
+  int threads_;
+  Watcher watcher_;
+};
+
+}  // namespace qcortex::host::reference

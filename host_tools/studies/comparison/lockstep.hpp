@@ -1,0 +1,74 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "host_tools/device/golden/stage_record.hpp"
+#include "host_tools/studies/comparison/experiment.hpp"
+#include "host_tools/studies/comparison/range.hpp"
+
+namespace qcortex::host {
+
+/// How far fixed-point values lie from exact ones.
+struct Discrepancy {
+  Discrepancy() = default;
+  Discrepancy(const Matrix& fixed, const Matrix& exact);
+  Discrepancy& operator+=(const Discrepancy& more);
+
+  /// The signal-to-noise ratio: infinite if there is no error, NaN if nothing was compared.
+  double decibels() const;
+
+  double signal = 0;  ///< the sum of the squared exact values
+  double noise = 0;
+  double largest = 0;
+};
+
+/// The admitted inputs, then each `Stage`, then what only `squares` has.
+inline constexpr std::array<std::string_view, stage_count + 2> lockstep_stages{
+    "inputs", "responses",     "drives",  "traces",  "tangents",       "gradients",
+    "steps",  "moved weights", "weights", "carries", "lateral weights"};
+
+constexpr std::size_t lockstep_index(Stage stage) { return 1 + static_cast<std::size_t>(stage); }
+
+/// Where each of `quantities` is among the stages.
+inline constexpr std::array<std::size_t, quantities.size()> signal_stages{
+    0,
+    lockstep_index(Stage::response),
+    lockstep_index(Stage::drive),
+    lockstep_index(Stage::trace),
+    lockstep_index(Stage::settled),
+    lockstep_index(Stage::step)};
+
+struct StageAgreement {
+  Discrepancy accumulated;  ///< float ran the whole window from the core's state
+  Discrepancy own;          ///< float ran this stage alone, from the core's stage before
+  int windows = 0;
+  int unexplained = 0;  ///< windows in which its own error was more than its format accounts for
+
+  /// A few windows can part ways at a threshold, such as the one for another round of settling.
+  bool faulty() const { return 4 * unexplained > windows; }
+};
+
+struct WindowAgreement {
+  std::uint64_t window;
+  double signs;                                         ///< the share of gradient signs that agree
+  std::array<double, lockstep_stages.size()> decibels;  ///< accumulated
+};
+
+struct Lockstep {
+  std::array<StageAgreement, lockstep_stages.size()> stages;
+  std::vector<WindowAgreement> windows;
+  Ranges ranges;
+  double lost_moves = 0;  ///< the share of RPROP's moves that left their weight as it was
+  Matrix weights;         ///< after the last whole window
+
+  /// The mean share of gradient signs that agree.
+  double signs() const;
+};
+
+/// Learns in the core, and has the reference repeat up to `windows` windows, spread over the run.
+Lockstep run_lockstep(const Settings& settings, const Experiment& experiment, int windows);
+
+}  // namespace qcortex::host

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <vector>
+
+#include "host_tools/numerics/analysis/gabor.hpp"
+#include "host_tools/numerics/analysis/sparseness.hpp"
+#include "host_tools/studies/report/table.hpp"
+
+namespace qcortex::host {
+
+/// A row for each neuron, numbered from 0. Without `fits` it has only the sparseness columns.
+Table neuron_table(const Sparseness& sparseness, const std::vector<Gabor>& fits = {});
+
+}  // namespace qcortex::host

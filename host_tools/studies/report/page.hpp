@@ -1,0 +1,44 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "host_tools/studies/report/plot.hpp"
+#include "host_tools/studies/report/sheet.hpp"
+#include "host_tools/studies/report/table.hpp"
+
+namespace qcortex::host {
+
+struct Figure {
+  std::variant<Svg, Png> picture;
+  std::string caption{};
+};
+
+enum class Tone { good, bad, neutral };
+
+/// One HTML file that needs nothing else. Every string is plain text, never markup.
+class Page {
+ public:
+  explicit Page(std::string_view title);
+
+  void heading(std::string_view text);
+  void paragraph(std::string_view text);
+  /// Fixed-width text, such as a command to paste.
+  void code(std::string_view text);
+  void verdict(Tone tone, std::string_view headline, std::string_view detail = "");
+  void table(const Table& table, std::string_view caption = "");
+  /// A long table, hidden until the reader opens it.
+  void folded_table(const Table& table, std::string_view title);
+  /// Side by side, wrapping to fit the window.
+  void figures(const std::vector<Figure>& row);
+
+  std::string html() const;
+
+ private:
+  std::string title_;
+  std::string body_;
+};
+
+}  // namespace qcortex::host

@@ -1,0 +1,177 @@
+#include "host_tools/studies/sweep/sweep_report.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "host_tools/studies/comparison/formats.hpp"
+
+namespace qcortex::host {
+namespace {
+
+std::string conclusion(const Sweep& sweep, const SweepPlan& plan) {
+  if (!sweep.smallest) return fmt::format("No formats reach quality {}.", plan.target);
+  return fmt::format(
+      "{} bytes per synapse are enough: quality {:.3f} on {} fresh seeds, for a target of {}.",
+      bytes_per_synapse(sweep.smallest->formats), sweep.smallest->quality.mean, plan.fresh_seeds,
+      plan.target);
+}
+
+int bits_of(const Point& point, std::size_t quantity) {
+  return (point.formats.*quantities[quantity].format).bits;
+}
+
+/// A row for each word length, and a column of qualities for each quantity.
+Table overview(const Sweep& sweep) {
+  std::vector<Column> columns{{"bits"}};
+  std::set<int> lengths;
+  for (std::size_t quantity = 0; quantity < quantities.size(); ++quantity) {
+    columns.push_back({std::string(quantities[quantity].name), "", 3});
+    for (const Point& point : sweep.curves[quantity]) lengths.insert(bits_of(point, quantity));
+  }
+  Table table(columns);
+  for (const int length : lengths) {
+    std::vector<Cell> row(columns.size());
+    row[0] = length;
+    for (std::size_t quantity = 0; quantity < quantities.size(); ++quantity) {
+      for (const Point& point : sweep.curves[quantity]) {
+        if (bits_of(point, quantity) == length) row[quantity + 1] = point.quality.mean;
+      }
+    }
+    table.add_row(row);
+  }
+  return table;
+}
+
+/// Ends `columns` with what every table says of a point.
+Table point_table(std::vector<Column> columns) {
+  columns.insert(columns.end(), {{"bytes_per_synapse", "Bytes per synapse", 3},
+                                 {"quality", "Quality", 3},
+                                 {"lowest_quality", "Worst seed", 3},
+                                 {"largest_correlation", "Largest correlation", 4},
+                                 {"result", "Result"}});
+  return Table(columns);
+}
+
+void add_point(Table& table, std::vector<Cell> row, const Point& point, const char* result) {
+  row.insert(row.end(), {bytes_per_synapse(point.formats), point.quality.mean, point.quality.lowest,
+                         point.correlation, result});
+  table.add_row(row);
+}
+
+Table curve_table(const Sweep& sweep) {
+  Table table = point_table({{"signal", "Signal"}, {"bits", "Bits"}, {"fraction", "Fraction"}});
+  for (std::size_t quantity = 0; quantity < quantities.size(); ++quantity) {
+    for (const Point& point : sweep.curves[quantity]) {
+      const Format format = point.formats.*quantities[quantity].format;
+      add_point(table, {quantities[quantity].name, format.bits, format.fraction}, point,
+                point.meets() ? "meets" : "misses");
+    }
+  }
+  return table;
+}
+
+Table search_table(const Sweep& sweep) {
+  std::vector<Column> columns{{"step", "Step"}};
+  for (const Quantity& quantity : quantities) columns.push_back({std::string(quantity.name)});
+  Table table = point_table(columns);
+  for (const auto& [action, point, kept] : sweep.search) {
+    std::vector<Cell> row{action};
+    for (const Quantity& quantity : quantities) {
+      row.emplace_back(format_name(point.formats.*quantity.format));
+    }
+    add_point(table, row, point, kept ? "kept" : "dropped");
+  }
+  return table;
+}
+
+void add_dot(Series& series, double x, const Point& point) {
+  series.x.push_back(x);
+  series.y.push_back(point.quality.mean);
+}
+
+Plot quality_plot(std::string title, std::string x_label, const SweepPlan& plan) {
+  return {.title = std::move(title),
+          .x = {std::move(x_label)},
+          .y = {.label = "Quality (random 0, float 1)", .low = 0, .high = 1.1},
+          .y_guides = {{"target", plan.target}}};
+}
+
+Plot curve_plot(const Sweep& sweep, std::size_t quantity, const SweepPlan& plan) {
+  Series mean{.label = "mean of the seeds", .mark = Mark::line_and_points, .colour = blue};
+  Series missed{.label = "misses in quality or correlation", .mark = Mark::points, .colour = red};
+  Band spread{.colour = blue};
+  for (const Point& point : sweep.curves[quantity]) {
+    add_dot(mean, bits_of(point, quantity), point);
+    if (!point.meets()) add_dot(missed, bits_of(point, quantity), point);
+    spread.low.push_back(point.quality.lowest);
+    spread.high.push_back(point.quality.highest);
+  }
+  spread.x = mean.x;
+  Plot plot = quality_plot(std::string(quantities[quantity].name), "Word length (bits)", plan);
+  plot.series = {mean, missed};
+  plot.bands = {spread};
+  return plot;
+}
+
+Plot memory_plot(const Sweep& sweep, const SweepPlan& plan) {
+  Series alone{
+      .label = "one signal narrowed", .mark = Mark::points, .colour = grey, .dashed = true};
+  Series joint{.label = "all narrowed", .mark = Mark::points, .colour = blue};
+  Series found{.label = "confirmed", .mark = Mark::points, .colour = green};
+  const auto add = [](Series& series, const Point& point) {
+    add_dot(series, bytes_per_synapse(point.formats), point);
+  };
+  for (const auto& curve : sweep.curves) {
+    for (const Point& point : curve) add(alone, point);
+  }
+  for (const SearchStep& step : sweep.search) add(joint, step.point);
+  if (sweep.smallest) add(found, *sweep.smallest);
+  Plot plot = quality_plot("Quality against memory", "Bytes per synapse", plan);
+  plot.series = {alone, joint, found};
+  return plot;
+}
+
+}  // namespace
+
+ReportFolder sweep_report(const Sweep& sweep, const SweepPlan& plan, const Study& study) {
+  ReportFolder report("How few bits still learn");
+  report.figures["passed"] = sweep.smallest.has_value();
+  report.figures["verdict"] = conclusion(sweep, plan);
+  report.figures["target"] = plan.target;
+  report.page.verdict(sweep.smallest ? Tone::good : Tone::bad, conclusion(sweep, plan));
+  if (sweep.smallest) {
+    report.figures["options"] = format_options(sweep.smallest->formats);
+    report.figures["bytes_per_synapse"] = bytes_per_synapse(sweep.smallest->formats);
+    report.page.code(format_options(sweep.smallest->formats));
+  }
+  report.page.paragraph(fmt::format(
+      "Quality is held-out sparseness, where random filters are 0 and float is 1, as a mean over "
+      "{} seeds. To meet the target, no two neurons may correlate by more than {:.3f} either. A "
+      "format is its bits, then how many of them are fraction.",
+      plan.seeds, sweep.correlation_limit));
+
+  report.page.heading("One signal at a time");
+  std::vector<Figure> plots;
+  for (std::size_t quantity = 0; quantity < quantities.size(); ++quantity) {
+    plots.push_back({draw(curve_plot(sweep, quantity, plan))});
+  }
+  report.page.figures(plots);
+  report.page.heading("All signals together");
+  report.page.figures({{draw(memory_plot(sweep, plan)),
+                        "A synapse stores its weight, step and trace, and two bits of sign."}});
+  report.show("search", search_table(sweep));
+  report.page.heading("Every point of the curves");
+  report.show("word_lengths", curve_table(sweep));
+  report_study(study, report);
+  return report;
+}
+
+std::string sweep_words(const Sweep& sweep, const SweepPlan& plan) {
+  return fmt::format("Quality with one signal narrowed (random 0, float 1):\n{}\n\n{}{}",
+                     overview(sweep).text(), conclusion(sweep, plan),
+                     sweep.smallest ? "\n" + format_options(sweep.smallest->formats) : "");
+}
+
+}  // namespace qcortex::host

@@ -105,7 +105,11 @@ class LockstepRun {
       stage.accumulated += accumulated;
       stage.own += Discrepancy(fixed[index], guided[index]);
       ++stage.windows;
-      if (!tolerance(index, start, end).covers(fixed[index], guided[index])) ++stage.unexplained;
+      if (const Tolerance allowed = tolerance(index, start, end); std::isinf(allowed.absolute)) {
+        ++stage.unbounded;
+      } else if (!allowed.covers(fixed[index], guided[index])) {
+        ++stage.unexplained;
+      }
     }
     result_.windows.push_back(agreement);
     for (std::size_t i = 0; i < quantities.size(); ++i) {

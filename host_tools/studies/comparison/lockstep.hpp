@@ -46,9 +46,10 @@ struct StageAgreement {
   Discrepancy own;          ///< float ran this stage alone, from the core's stage before
   int windows = 0;
   int unexplained = 0;  ///< windows in which its own error was more than its format accounts for
+  int unbounded = 0;    ///< windows in which any error could be accounted for, so they show nothing
 
   /// A few windows can part ways at a threshold, such as the one for another round of settling.
-  bool faulty() const { return 4 * unexplained > windows; }
+  bool faulty() const { return 4 * unexplained > windows - unbounded; }
 };
 
 struct WindowAgreement {

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "archives.hpp"
 #include "qcortex/checkpoint.hpp"
 #include "qcortex/engine.hpp"
 #include "qcortex/qcortex.h"
@@ -39,17 +40,6 @@ qcortex_status make(qcortex_learner** handle, const qcortex_engine& given, const
   if (learner != nullptr) return QCORTEX_OK;
   return engine.suits(settings) ? QCORTEX_SMALL_MEMORY : QCORTEX_UNSUITED;
 }
-
-class CallbackWriter final : public Archive {
- public:
-  CallbackWriter(qcortex_write write, void* context) : write_(write), context_(context) {}
-
-  bool transfer(void* data, std::size_t size) override { return write_(context_, data, size) != 0; }
-
- private:
-  qcortex_write write_;
-  void* context_;
-};
 
 /// Admits the patches and hands them to `take`, a block at a time.
 template <class Take>

@@ -1,41 +1,11 @@
 #include "qcortex/checkpoint.hpp"
 
-#include "qcortex/crc.hpp"
+#include "archives.hpp"
 
 namespace qcortex {
 namespace {
 
 constexpr std::uint32_t magic = 0x58544351;  // "QCTX"
-
-/// Passes bytes through, and ends with their CRC.
-class Section final : public Archive {
- public:
-  explicit Section(Archive& inner) : inner_(inner) {}
-
-  bool transfer(void* data, std::size_t size) override {
-    const bool done = inner_.transfer(data, size);
-    crc_ = crc32(data, size, crc_);
-    return done;
-  }
-
-  bool close() {
-    std::uint32_t stored = crc_;
-    return inner_.fields(stored) && stored == crc_;
-  }
-
- private:
-  Archive& inner_;
-  std::uint32_t crc_ = 0;
-};
-
-struct ByteCounter final : Archive {
-  std::size_t bytes = 0;
-
-  bool transfer(void* /*data*/, std::size_t size) override {
-    bytes += size;
-    return true;
-  }
-};
 
 CheckpointStatus status(bool sound) {
   return sound ? CheckpointStatus::ok : CheckpointStatus::damaged;

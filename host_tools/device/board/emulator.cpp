@@ -1,19 +1,15 @@
 #include "host_tools/device/board/emulator.hpp"
 
-#include <fcntl.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <csignal>
-#include <cstring>
 #include <filesystem>
+#include <optional>
 #include <string_view>
+#include <system_error>
 #include <vector>
 
+#include "host_tools/support/child_process.hpp"
 #include "host_tools/support/error.hpp"
 
 namespace qcortex::host {
@@ -65,61 +61,25 @@ std::vector<std::string> command_line(const Board& board, const std::string& ima
 class Emulator final : public Connection {
  public:
   Emulator(const Board& board, const std::string& image)
-      : Connection(fmt::format("the emulated {}", board.name)), board_(board) {
-    std::vector<std::string> words = command_line(board, image);
-    std::vector<char*> argv(words.size() + 1);
-    std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
+      : Connection(fmt::format("the emulated {}", board.name)) {
     const int line = make_pair();
-    log_ = memfd_create("emulator", MFD_CLOEXEC);
-    const pid_t parent = getpid();
-    child_ = fork();
-    if (child_ == 0) become(argv.data(), line, parent);
+    try {
+      process_.emplace(command_line(board, image), line);
+    } catch (const std::system_error&) {
+      close(line);
+      fail("the emulator {} is not on the PATH; install Debian's {}", board.emulator,
+           board.kind == Kind::linux_program ? "qemu-user" : "qemu-system-arm");
+    }
     close(line);
-    if (child_ < 0) fail("cannot start {}: {}", board.emulator, std::strerror(errno));
-  }
-
-  ~Emulator() override {
-    stop();
-    close(log_);
   }
 
  private:
-  static constexpr int not_found = 127;
-
-  [[noreturn]] void become(char** argv, int line, pid_t parent) const {
-    setpgid(0, 0);  // Ctrl-C is for the program, which still has to fetch the state
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    dup2(line, STDIN_FILENO);
-    dup2(line, STDOUT_FILENO);
-    dup2(log_, STDERR_FILENO);
-    if (getppid() == parent) execvp(argv[0], argv);
-    _exit(not_found);
-  }
-
-  /// Returns the status of `waitpid`.
-  int stop() {
-    int status = 0;
-    if (child_ <= 0) return status;
-    kill(child_, SIGKILL);
-    TEMP_FAILURE_RETRY(waitpid(child_, &status, 0));
-    child_ = 0;
-    return status;
-  }
-
   std::string last_words() override {
-    if (const int status = stop(); WIFEXITED(status) && WEXITSTATUS(status) == not_found) {
-      fail("the emulator {} is not on the PATH; install Debian's {}", board_.emulator,
-           board_.kind == Kind::linux_program ? "qemu-user" : "qemu-system-arm");
-    }
-    std::string log(600, '\0');
-    log.resize(std::max<ssize_t>(pread(log_, log.data(), log.size(), 0), 0));
-    log.erase(log.find_last_not_of('\n') + 1);
+    const std::string log = process_->complaint();
     return log.empty() ? log : "\n" + log;
   }
 
-  Board board_;
-  int log_ = -1;
-  pid_t child_ = 0;
+  std::optional<ChildProcess> process_;
 };
 
 }  // namespace

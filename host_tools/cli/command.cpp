@@ -5,6 +5,7 @@
 #include <cmath>
 #include <sstream>
 
+#include "host_tools/io/files/output_check.hpp"
 #include "host_tools/support/error.hpp"
 
 namespace qcortex::host {
@@ -44,6 +45,20 @@ double to_number(const std::string& text) {
   double value = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
   return error == std::errc{} && end == text.data() + text.size() ? value : NAN;
+}
+
+/// A shell turns -o day*.csv into an output and inputs.
+void refuse_patterns_as_outputs(const std::vector<po::option>& words) {
+  for (std::size_t i = 0; i + 1 < words.size(); ++i) {
+    const std::string& name = words[i].string_key;
+    if ((name != "output" && name != "reconstruct") || words[i + 1].position_key < 0) continue;
+    if (may_come_from_pattern(words[i].value.front(), words[i + 1].value.front())) {
+      fail(
+          "--{} would replace {}, which looks like the first of the inputs; name the output, or "
+          "put it after the inputs",
+          name, words[i].value.front());
+    }
+  }
 }
 
 }  // namespace
@@ -102,6 +117,7 @@ Arguments parse(const Command& command, const std::vector<std::string>& words) {
       auto& values = word.position_key >= 0 ? inputs : given[word.string_key];
       values.push_back(word.value.empty() ? "" : word.value.front());
     }
+    refuse_patterns_as_outputs(parsed.options);
   } catch (const po::error& error) {
     fail("{}; see 'qcortex {} --help'", error.what(), command.name);
   }

@@ -51,6 +51,7 @@ int run_program(const std::vector<Command>& commands, const std::vector<std::str
   // A closed pipe or a file size limit then fails the write, which names the cause.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  clean_up_on_interrupts();
   register_flags(commands);
   const Callbacks callbacks = terminal_callbacks();
   const CallbackScope scope(callbacks);

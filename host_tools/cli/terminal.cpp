@@ -7,6 +7,7 @@
 #include <csignal>
 #include <cstdio>
 #include <set>
+#include "host_tools/io/files/output_file.hpp"
 #include "host_tools/support/quoting.hpp"
 
 namespace qcortex::host {
@@ -47,6 +48,20 @@ void log_progress(const ProgressReport& report) {
   write_stderr(count_of(report) + "\n");
 }
 
+void handle(int signal, void (*handler)(int)) {
+  struct sigaction action {};
+  action.sa_handler = handler;
+  sigfillset(&action.sa_mask);
+  sigaction(signal, &action, nullptr);
+}
+
+/// The signal comes again, without a handler, when this one returns.
+void end_process(int signal) {
+  remove_temporary_files();
+  handle(signal, SIG_DFL);
+  std::raise(signal);
+}
+
 }  // namespace
 
 Callbacks terminal_callbacks() {
@@ -54,14 +69,23 @@ Callbacks terminal_callbacks() {
           [] { return asked_to_stop.load(); }};
 }
 
+void clean_up_on_interrupts() {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    struct sigaction action {};
+    sigaction(signal, nullptr, &action);
+    if (action.sa_handler != SIG_IGN) handle(signal, end_process);
+  }
+}
+
 void catch_interrupts() {
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
     struct sigaction action {};
     sigaction(signal, nullptr, &action);
     if (signal == SIGHUP && action.sa_handler == SIG_IGN) continue;  // under nohup
-    action.sa_handler = [](int) { asked_to_stop = true; };
-    action.sa_flags = signal == SIGINT ? static_cast<int>(SA_RESETHAND) : 0;
-    sigaction(signal, &action, nullptr);
+    handle(signal, [](int caught) {
+      asked_to_stop = true;
+      if (caught == SIGINT) handle(SIGINT, end_process);
+    });
   }
 }
 

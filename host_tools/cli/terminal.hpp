@@ -11,6 +11,9 @@ namespace qcortex::host {
 /// Notes and progress on stderr: a bar on a terminal, an occasional line elsewhere.
 Callbacks terminal_callbacks();
 
+/// Has Ctrl-C, SIGTERM and SIGHUP remove temporary files before they end the program.
+void clean_up_on_interrupts();
+
 /// From now on Ctrl-C, SIGTERM and SIGHUP make `interrupted` true, and break off a blocked system
 /// call with EINTR. A second Ctrl-C ends the program at once.
 void catch_interrupts();

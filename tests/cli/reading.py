@@ -1,5 +1,6 @@
 """Runs dump_inputs, which writes out what the reading layer gives to every command."""
 
+import json
 import subprocess
 import tempfile
 from pathlib import Path
@@ -37,6 +38,12 @@ def array(*words):
 def messages(*words, status=0, **options):
     with tempfile.TemporaryDirectory() as folder:
         return dump(*words, "-o", Path(folder) / "dump.npy", status=status, **options)
+
+
+def described(*words):
+    with tempfile.TemporaryDirectory() as folder:
+        dump(*words, "--describe", "-o", Path(folder) / "info")
+        return json.loads((Path(folder) / "info").read_text())
 
 
 def refused(*words, **options):

@@ -148,6 +148,38 @@ def test_wav_files(tmp_path):
     assert "cut short" in refused(paths[1])
 
 
+def test_gaps_pass_only_on_request_and_infinity_never(tmp_path):
+    values = SIGNALS.astype("f8")
+    values[7, 1] = np.nan
+    np.save(tmp_path / "a.npy", values)
+    np.save(tmp_path / "b.npy", values.astype("f4"))
+    wavfile.write(tmp_path / "a.wav", 250, values)
+    for name in "a.npy", "b.npy", "a.wav":
+        assert "NaN in row 8" in refused(tmp_path / name)
+        assert_same(array(tmp_path / name, "--gaps"), values)
+    values[9, 0] = np.inf
+    assert "infinity in row 10" in refused(save(tmp_path / "a.npy", values), "--gaps")
+
+
+@pytest.mark.parametrize("kind", ["wav", "w64", "rf64", "aiff", "flac", "ogg"])
+def test_sound_is_read_whole_or_refused(tmp_path, kind):
+    values = np.tile(SIGNALS[:, :2], (16, 1))
+    wavfile.write(tmp_path / "in.wav", 8000, values.astype("i2"))
+    form = ["-f", "wav", "-rf64", "always"] if kind == "rf64" else ["-f", kind]
+    convert = ["ffmpeg", "-v", "error", "-i", tmp_path / "in.wav", *form]
+    saved, piped = tmp_path / f"saved.{kind}", tmp_path / f"piped.{kind}"
+    subprocess.run([*convert, saved], check=True)
+    piped.write_bytes(subprocess.check_output([*convert, "-"]))  # its header has no length
+    for path in [saved] if kind == "rf64" else [saved, piped]:
+        got = array(path, "--first", 9000)
+        assert_same(got, values[9000:] / 32768, within=1 if kind == "ogg" else 0)
+    for path in [saved, piped] if kind == "ogg" else [saved]:
+        whole = path.read_bytes()
+        for length in len(whole) * 3 // 4, -4:
+            path.write_bytes(whole[:length])
+            assert "cut short" in refused(path)
+
+
 def test_written_rows_read_back_exactly(tmp_path):
     values = np.random.default_rng(2).laplace(size=(2500, 3)).astype("f4") * np.float32(1e-12)
     wavfile.write(tmp_path / "in.wav", 250, values)

@@ -118,8 +118,29 @@ def test_16_bits_in_either_byte_order(file):
         ]:
             path = file("a.tif", tiff(blocks, order, t262=2, t277=3, **size, **tags))
             assert_same(array(path), expected)
+            assert_same(array(path, "--rgb"), DEEP / 65535)
         negative = file("a.tif", tiff(planes[:1], order, t262=0, **size))
         assert_same(array(negative), 1 - DEEP[..., 0] / 65535)
+
+
+def test_colour_is_kept_on_request(file, tmp_path):
+    turn = Image.Exif()
+    turn[274] = 6
+    for name, modes in ("a.png", "1 L P RGBA"), ("a.tif", "P RGB CMYK"), ("a.ppm", "1 RGB"):
+        for mode in modes.split():
+            path = file(name, COLOUR.convert(mode))
+            assert_same(
+                array(path, "--rgb"), np.asarray(Image.open(path).convert("RGB")) / 255, 0.004
+            )
+    for mode in "L", "RGB", "CMYK":
+        path = file("a.jpg", COLOUR.convert(mode), exif=turn)
+        expected = np.asarray(ImageOps.exif_transpose(Image.open(path)).convert("RGB")) / 255
+        assert_same(array(path, "--rgb"), expected, 2 / 255)
+    for order in "CF":
+        np.save(tmp_path / "a.npy", np.array([DEEP], order=order))
+        assert_same(array(tmp_path / "a.npy", "--rgb"), DEEP)
+    if shutil.which("ffmpeg"):
+        assert_same(array(file("a.bmp", COLOUR), "--rgb"), np.asarray(COLOUR) / 255, 2 / 255)
 
 
 def test_odd_depths(file):

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from harness import check_data
-from reading import array, assert_same, messages, refused
+from reading import array, assert_same, described, messages, refused
 
 VALUES = (np.random.default_rng(0).laplace(size=(40, 3)) * [1, 50, 3000]).round(2)
 COUNTS = np.random.default_rng(1).integers(100, 5000, size=(40, 4))
@@ -80,7 +80,11 @@ SPELLINGS = {
     "header of two lines": '"left\nlead","b, ""x""",c\n' + rows(),
     "inch mark": '5" disk\n' + rows(),
     "comments": "# a b c\n% 1 2 3\n" + with_line(rows(" ", tail=" # 1, fine"), 5, "// pause"),
-    "blank rows": "\n\n" + with_line(with_line(rows(), 5, ",,"), 9, "  "),
+    "blank rows": "\n\n" + with_line(with_line(rows(), 5, ""), 9, "  ") + "\n,,\n,,\n",
+    "banner": "########\n#a,b,c\n" + with_line(rows(), 5, "# 1,2,3"),
+    "ids": "id,a,b,c\n" + rows(lead="#{i},"),
+    "ids, no header": rows(lead="#{i},"),
+    "dates too wide": "date,a,b,c\n" + rows(lead="2021-05-06,").replace("2021-05-06", "#" * 8, 3),
     "repeated header": "a,b,c\n" + with_line(rows(), 20, "a,b,c"),
     "footer": rows() + "\nEnd of data\n\x1a",
     "totals": "name,a,b,c\n" + rows(lead="S{i},") + "Total,1,2,3\n",
@@ -157,14 +161,67 @@ def test_doubt_is_refused_with_the_option_that_settles_it(table, text, option, e
     assert_same(array(table(text), *option.split()), expected)
 
 
-@pytest.mark.parametrize(
-    "line",
-    ["1,nan,3", "1,-inf,3", "1,1e999,3", "1,,3", "1,2", "1,2,3,4", "#N/A,2,3", "1,2x,3", "?,2,3"],
-)
+GAPS = ["1,nan,3", "1,,3", "#N/A,2,3", "NA,NA,NA"]
+FAULTS = ["1,-inf,3", "1,1e999,3", "1,2", "1,2,3,4", "1,2x,3", "?,2,3", "about -2.870,2,3"]
+FAULTS += ["########,2,3", "########,########,########", "#1.5,2,3", "1.5 mV,2.5 mV,3.5 mV"]
+
+
+@pytest.mark.parametrize("line", GAPS + FAULTS)
 @pytest.mark.parametrize("index", [0, 6, 40])
 def test_a_faulty_row_is_refused_by_file_and_row(table, line, index):
     message = refused(table("a,b,c\n" + with_line(rows(), index, line)))
     assert "table.csv" in message and f"row {index + 1} (line {index + 2})" in message
+
+
+@pytest.mark.parametrize("header", ["a,b,c\n", ""])
+@pytest.mark.parametrize("index", [0, 6])
+def test_no_row_goes_uncounted(table, header, index):
+    for line in [*GAPS, ",,"]:
+        got = array(table(header + with_line(rows(), index, line)), "--gaps")
+        assert np.isnan(got[index]).any()
+        assert_same(np.delete(got, index, axis=0), VALUES)
+    for line in FAULTS:
+        path = table(header + with_line(rows(), index, line))
+        assert f"row {index + 1} " in refused(path, "--gaps")
+    assert "no value in row" in refused(table(header + with_line(rows(), index, ",,")))
+
+
+@pytest.mark.parametrize("length", [300, 6000])
+@pytest.mark.parametrize("labels", ["max rest walk", "rest min max", "Total Total Total"])
+def test_rows_whose_label_could_mark_a_total_are_read(table, labels, length):
+    values = np.resize(VALUES, (length, 3))
+    lines = rows(values=values).splitlines()
+    marks = np.repeat(labels.split(), length // 3)
+    path = table(
+        "effort,a,b,c\n" + "".join(f"{m},{x}\n" for m, x in zip(marks, lines, strict=True))
+    )
+    assert_same(array(path), values)
+    assert_same(array(path, "--columns", "a,c"), values[:, [0, 2]])
+
+
+@pytest.mark.parametrize("name", ["T1", "S2", "N1", "T", "T (C)", "NO", "n_2", "temperature"])
+@pytest.mark.parametrize("length", [1000, 5000])
+def test_a_channel_that_rises_at_first_is_kept(table, name, length):
+    rng = np.random.default_rng(0)
+    rising = np.r_[rng.uniform(0.1, 2, 1000).cumsum(), rng.normal(900, 9, length - 1000)]
+    values = np.c_[rising, np.resize(VALUES, length)].round(2)
+    assert_same(array(table(f"{name},b\n" + rows(values=values))), values)
+
+
+def test_a_channel_that_starts_late_is_kept(table):
+    values = np.resize(VALUES, (6000, 3))
+    values[:2500, 2] = np.nan
+    assert_same(array(table("a,b,c\n" + rows(values=values).replace("nan", "")), "--gaps"), values)
+
+
+@pytest.mark.parametrize(
+    "name, step, rate", [("t", 0.004, 250), ("Time (ms)", 2, 500), ("index", 1, 0), ("Takt", 7, 0)]
+)
+def test_a_clock_is_left_out_and_may_imply_the_rate(table, name, step, rate):
+    jitter = np.random.default_rng(0).uniform(-0.1, 0.1, 3000)
+    values = np.c_[(np.arange(3000) + jitter) * step, np.resize(VALUES, 3000)]
+    info = described(table(f"{name},b\n" + rows(",", str, values=values)))
+    assert (info["names"], info["rate"]) == (["b"], rate)
 
 
 def test_text_in_the_middle_and_files_without_numbers_are_refused(table):
@@ -190,11 +247,16 @@ def test_columns_by_name_and_number(table):
     assert "Cz, Pz" in refused(path, "--columns", "5")
 
 
-def test_files_with_columns_in_another_order_are_not_mixed_up(table, tmp_path):
-    other = tmp_path / "other.csv"
-    other.write_text("b,a\n2,1\n")
-    assert "different orders" in refused(table("a,b\n1,2\n"), other)
-    assert_same(array(table("a,b\n1,2\n"), other, "--columns", "a,b"), [[1, 2], [1, 2]])
+def test_tables_are_joined_by_name(table, tmp_path):
+    first, other, bare = table("Fz,Cz,Pz\n1,2,3\n"), tmp_path / "other.csv", tmp_path / "bare.npy"
+    other.write_text("PZ,FZ,CZ\n6,4,5\n")
+    np.save(bare, np.ones((1, 3), "f4"))
+    assert_same(array(first, other), [[1, 2, 3], [4, 5, 6]])
+    assert_same(array(bare, first, other), [[1, 1, 1], [1, 2, 3], [4, 5, 6]])
+    assert_same(array(first, other, "--columns", "Cz,Fz"), [[2, 1], [5, 4]])
+    for names in "ax,ay,az", "Fz,Cz,Oz", "Fz,Fz,Cz":
+        other.write_text(names + "\n4,5,6\n")
+        assert names.replace(",", ", ") in refused(bare, first, other)
 
 
 @pytest.mark.parametrize("name", ["foetal_ecg.dat", "foetal_ecg_CR.dat"])

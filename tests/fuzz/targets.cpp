@@ -10,6 +10,7 @@
 #include "host_tools/io/files/zip.hpp"
 #include "host_tools/io/readers/images/still.hpp"
 #include "host_tools/io/readers/input_file.hpp"
+#include "host_tools/io/writers/eeg_writers.hpp"
 #include "host_tools/model/trainer.hpp"
 
 namespace qcortex::host {
@@ -44,6 +45,17 @@ void read_stream(std::string_view bytes) {
   drain(source);
 }
 
+/// Also writes it back, with values that outgrow their range.
+void read_edf(std::string_view bytes) {
+  const auto signals = join_signals({open_edf(as_file(bytes), {})});
+  const auto writer = open_edf_writer("/dev/null", signals->info().origin);
+  for (Matrix rows; (rows = 3 * signals->next_exact(7)).rows() > 0;) {
+    if (!rows.allFinite()) std::abort();
+    writer->write_exact({rows.data(), rows.rows(), rows.cols()});
+  }
+  writer->commit();
+}
+
 /// Checksums would stop every mutation of an archive, so its entries come as @@name@@contents.
 void read_model(std::string_view bytes) {
   const auto next_part = [&] {
@@ -67,7 +79,8 @@ std::string read_as(const std::string& target, std::string_view bytes) try {
       {"npy", [](Bytes file) { drain(open_npy(as_file(file), {})); }},
       {"npz", [](Bytes file) { drain(open_npz(as_file(file), {})); }},
       {"table", [](Bytes file) { drain(open_table(as_file(file), {})); }},
-      {"pnm", [](Bytes file) { decode_pnm(file, "input"); }},
+      {"pnm", [](Bytes file) { decode_pnm(file, "input", 3); }},
+      {"edf", read_edf},
       {"checkpoint", [](Bytes file) { model_from_state(file, false); }},
       {"float-state", [](Bytes file) { model_from_state(file, true); }},
       {"stream", read_stream},

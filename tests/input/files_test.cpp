@@ -2,6 +2,7 @@
 
 #include "host_tools/io/files/mapped_file.hpp"
 #include "host_tools/io/files/npz.hpp"
+#include "host_tools/io/files/output_check.hpp"
 #include "host_tools/support/error.hpp"
 #include "tests/support/scratch_folder.hpp"
 

@@ -47,7 +47,8 @@ TEST_CASE("each tile is scaled about grey, and one with nothing to show is grey"
 }
 
 TEST_CASE("a grey picture is clipped to black and white") {
-  CHECK(cells(Png{grey_png(Rows{{-1, 0.2F}, {1, 7}}, 8)}, 2, 2) == std::vector{0, 51, 255, 255});
+  CHECK(cells(Png{encode_png(Rows{{-1, 0.2F}, {1, 7}}, 1, 8)}, 2, 2) ==
+        std::vector{0, 51, 255, 255});
 }
 
 TEST_CASE("a heat map runs from blue through white to red") {

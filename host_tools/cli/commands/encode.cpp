@@ -4,6 +4,7 @@
 #include "host_tools/cli/options/rule.hpp"
 #include "host_tools/cli/options/selection.hpp"
 #include "host_tools/cli/summary.hpp"
+#include "host_tools/io/files/output_check.hpp"
 #include "host_tools/io/whitening/whitening_file.hpp"
 #include "host_tools/model/encoding/encoding.hpp"
 #include "host_tools/model/encoding/rawness.hpp"
@@ -92,8 +93,10 @@ int run(const Arguments& arguments) {
                               arguments.has("white") ? nullptr : model.whitening.get());
   source.files.push_back(arguments.text("model"));
   if (arguments.has("whitening")) source.files.push_back(arguments.text("whitening"));
-  for (const std::string& path : {settings.codes, settings.reconstruction}) {
-    if (!path.empty()) check_output(path, source.files);
+  if (!settings.codes.empty()) check_output(settings.codes, OutputKind::codes, source.files);
+  if (!settings.reconstruction.empty()) {
+    check_output(settings.reconstruction,
+                 source.signals ? OutputKind::signals : OutputKind::picture, source.files);
   }
 
   const Whitening* whitening = whitening_to_apply(arguments, model, source);

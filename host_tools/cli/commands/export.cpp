@@ -3,6 +3,7 @@
 #include "host_tools/cli/summary.hpp"
 #include "host_tools/device/export/c_header.hpp"
 #include "host_tools/device/export/device_model.hpp"
+#include "host_tools/io/files/output_check.hpp"
 #include "host_tools/support/error.hpp"
 #include "host_tools/support/feedback.hpp"
 
@@ -29,7 +30,7 @@ int run(const Arguments& arguments) {
   const std::string output = arguments.text("output");
   const std::string name = arguments.text("name");
   check_header_name(name);
-  check_output(output, arguments.inputs());
+  check_output(output, OutputKind::header, arguments.inputs());
   const Model saved = load_model(arguments.inputs().front());
   const Model model = device_model(saved);
   const auto whitening = integer_whitening(arguments, model);

@@ -8,6 +8,7 @@
 #include "host_tools/cli/options/rule.hpp"
 #include "host_tools/cli/summary.hpp"
 #include "host_tools/cli/terminal.hpp"
+#include "host_tools/io/files/output_check.hpp"
 #include "host_tools/model/run/cautions.hpp"
 #include "host_tools/model/run/run.hpp"
 #include "host_tools/model/run/sampling_trainer.hpp"
@@ -62,7 +63,7 @@ std::optional<Recording> start_recording(const Arguments& arguments, const Plan&
   if (arguments.has("resume")) others.push_back(arguments.text("resume"));
   const std::string path = arguments.text("record");
   if (same_place(path, arguments.text("output"))) fail("--record and -o name the same file");
-  check_output(path, others);
+  check_output(path, OutputKind::record, others);
   const std::uint64_t windows = arguments.integer("record-every", 1, 1'000'000'000);
   Recording recording(plan.start, windows * plan.start.design.settings.window);
   if (plan.start.counters.patches > 0 && std::filesystem::exists(path)) recording.go_on_from(path);
@@ -96,7 +97,7 @@ void summarise(const Arguments& arguments, const Model& model, const Feed& feed,
 int learn(const Arguments& arguments) {
   const auto began = std::chrono::steady_clock::now();
   const std::string output = arguments.text("output");
-  check_output(output, arguments.inputs());
+  check_output(output, OutputKind::model, arguments.inputs());
   const Plan plan = read_plan(arguments);
   const std::string resumed = arguments.has("resume") ? arguments.text("resume") : "";
   std::vector<std::string> sources = plan.feed->files();

@@ -7,6 +7,7 @@
 #include "host_tools/cli/summary.hpp"
 #include "host_tools/io/feeds/drain.hpp"
 #include "host_tools/io/feeds/wire.hpp"
+#include "host_tools/io/files/output_check.hpp"
 #include "host_tools/io/files/output_file.hpp"
 #include "host_tools/io/writers/background_writer.hpp"
 #include "host_tools/support/error.hpp"
@@ -42,7 +43,7 @@ int run(const Arguments& arguments) {
   const auto feed = open(arguments);
   if (!patches && !feed->is_pipe()) patches = feed->length().value_or(paper_patches);
   const auto known = feed->is_pipe() ? std::nullopt : patches;
-  if (!piped) check_output(output, feed->files());
+  if (!piped) check_output(output, OutputKind::white_rows, feed->files());
   const auto writer =
       piped ? open_wire_writer(feed->inputs(), known.value_or(0), feed->whitening().get())
             : in_background(open_row_writer(

@@ -3,6 +3,7 @@
 #include "host_tools/cli/options/feed.hpp"
 #include "host_tools/cli/summary.hpp"
 #include "host_tools/io/feeds/source.hpp"
+#include "host_tools/io/files/output_check.hpp"
 #include "host_tools/io/files/output_file.hpp"
 #include "host_tools/io/whitening/estimate.hpp"
 #include "host_tools/io/whitening/whitening_file.hpp"
@@ -43,7 +44,7 @@ int run(const Arguments& arguments) {
   const std::uint32_t seed = read_seed(arguments);
   const int threads = thread_count(arguments);
   const Source source = open_source(arguments.inputs(), input, read_dim(arguments));
-  check_output(output, source.files);
+  check_output(output, OutputKind::whitening, source.files);
 
   Whitening whitening;
   if (source.signals) {

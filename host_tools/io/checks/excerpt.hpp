@@ -9,13 +9,6 @@
 
 namespace qcortex::host {
 
-/// Consecutive rows, counted from 0.
-struct Stretch {
-  std::uint64_t first = 0;
-  std::uint64_t count = 0;
-};
-using Stretches = std::vector<Stretch>;
-
 /// Such as "12 frozen rows (7, 20 to 30)", counted from 1.
 std::string describe(const Stretches& stretches, std::string_view kind);
 

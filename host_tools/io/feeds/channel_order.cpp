@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "host_tools/io/readers/columns.hpp"
+#include "host_tools/io/readers/text.hpp"
 #include "host_tools/support/error.hpp"
 #include "host_tools/support/feedback.hpp"
 
@@ -10,15 +12,9 @@ namespace {
 
 class Reordered final : public SignalSource {
  public:
-  Reordered(std::unique_ptr<SignalSource> source, const std::vector<std::string>& names)
-      : source_(std::move(source)), info_(source_->info()) {
-    std::vector<std::string>& unused = info_.column_names;
-    for (const std::string& name : names) {
-      const auto found = std::ranges::find(unused, name);
-      order_.push_back(found - unused.begin());
-      found->push_back('\n');  // no name, so that a repeated one finds its next column
-    }
-    info_.column_names = names;
+  Reordered(std::unique_ptr<SignalSource> source, std::vector<std::size_t> order)
+      : source_(std::move(source)), info_(source_->info()), order_(std::move(order)) {
+    pick_columns(info_, order_);
   }
 
   const SignalInfo& info() const override { return info_; }
@@ -37,7 +33,7 @@ class Reordered final : public SignalSource {
 
   std::unique_ptr<SignalSource> source_;
   SignalInfo info_;
-  std::vector<Eigen::Index> order_;
+  std::vector<std::size_t> order_;
   Rows singles_;
   Matrix doubles_;
 };
@@ -49,12 +45,14 @@ std::unique_ptr<SignalSource> in_order_of(const std::vector<std::string>& names,
   const SignalInfo& info = source->info();
   const std::vector<std::string>& own = info.column_names;
   if (own.size() != names.size() || own == names) return source;
-  if (std::ranges::is_permutation(own, names)) {
+  if (const auto order = match_channels(names, own)) {
+    if (std::ranges::is_sorted(*order)) return source;
     note(fmt::format("{}: its columns are put in the whitening's order, by name", info.name));
-    return std::make_unique<Reordered>(std::move(source), names);
+    return std::make_unique<Reordered>(std::move(source), *order);
   }
   for (std::size_t i = 0; i < own.size() && !chosen; ++i) {
-    if (own[i] != names[i] && std::ranges::find(names, own[i]) != names.end()) {
+    const std::string name = lower_case(own[i]);
+    if (name != lower_case(names[i]) && std::ranges::count(names, name, lower_case) > 0) {
       fail("{} has '{}' where the whitening has '{}'; list the matching columns with `columns`",
            info.name, own[i], names[i]);
     }

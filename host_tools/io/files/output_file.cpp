@@ -2,11 +2,15 @@
 
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cerrno>
+#include <csignal>
 #include <cstring>
 #include <filesystem>
+#include <list>
 #include <random>
 
 #include "host_tools/support/error.hpp"
@@ -18,6 +22,24 @@ namespace fs = std::filesystem;
 
 constexpr int most_links = 40;
 constexpr mode_t new_file_mode = 0666;
+constexpr const char* own_mark = "user.qcortex";
+
+std::list<std::string> temporary_files;
+std::atomic_flag temporary_files_in_use;
+
+/// Keeps `remove_temporary_files` waiting. A handler may have stopped another thread anywhere, so
+/// `work` must neither allocate nor throw.
+template <class Work>
+void without_handlers(Work work) {
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_BLOCK, &all, &before);
+  while (temporary_files_in_use.test_and_set()) sched_yield();
+  work();
+  temporary_files_in_use.clear();
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+}
 
 [[noreturn]] void cannot_write(const std::string& path, int cause) {
   fail("cannot write {}: {}", path, std::strerror(cause));
@@ -39,11 +61,6 @@ std::string folder_of(const fs::path& file) {
   return file.has_parent_path() ? file.parent_path() : ".";
 }
 
-std::string temporary_beside(const std::string& target) {
-  std::random_device entropy;
-  return fmt::format("{}/.qcortex-{:08x}{:08x}.tmp", folder_of(target), entropy(), entropy());
-}
-
 /// A file without a name leaves nothing behind even after SIGKILL. Naming it later needs /proc.
 int open_nameless(const std::string& folder) {
   if (access("/proc/self/fd", X_OK) != 0) return -1;
@@ -61,7 +78,7 @@ void sync_folder(const std::string& folder) {
 }  // namespace
 
 OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
-  check_output(path_);
+  check_writable(path_);
   struct stat old {};
   const bool exists = stat(path_.c_str(), &old) == 0;
   if (exists && !S_ISREG(old.st_mode)) {
@@ -72,16 +89,42 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
   target_ = follow_links(path_);
   descriptor_ = open_nameless(folder_of(target_));
   if (descriptor_ < 0) {
-    temporary_ = temporary_beside(target_);
-    descriptor_ = open(temporary_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, new_file_mode);
-    check(descriptor_ >= 0);
+    name_temporary([&](const char* name) {
+      descriptor_ = open(name, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, new_file_mode);
+      return descriptor_ >= 0;
+    });
   }
+  fsetxattr(descriptor_, own_mark, "", 0, 0);
   if (exists) fchmod(descriptor_, old.st_mode & ACCESSPERMS);  // a private file stays private
 }
 
 OutputFile::~OutputFile() {
   if (descriptor_ >= 0) close(descriptor_);
-  if (!temporary_.empty()) unlink(temporary_.c_str());
+  if (temporary_.empty()) return;
+  unlink(temporary_.c_str());  // it is gone already after a commit
+  std::list<std::string> gone;
+  without_handlers([&] {
+    gone.splice(gone.end(), temporary_files, std::ranges::find(temporary_files, temporary_));
+  });
+}
+
+void OutputFile::name_temporary(const std::function<bool(const char*)>& make) {
+  std::random_device entropy;
+  std::list name{
+      fmt::format("{}/.qcortex-{:08x}{:08x}.tmp", folder_of(target_), entropy(), entropy())};
+  temporary_ = name.front();
+  int cause = 0;
+  without_handlers([&] {
+    if (make(temporary_.c_str())) return temporary_files.splice(temporary_files.end(), name);
+    cause = errno;
+    temporary_.clear();
+  });
+  if (cause != 0) cannot_write(path_, cause);
+}
+
+void remove_temporary_files() {
+  while (temporary_files_in_use.test_and_set()) sched_yield();
+  for (const std::string& name : temporary_files) unlink(name.c_str());
 }
 
 void OutputFile::check(bool succeeded) const {
@@ -113,13 +156,13 @@ void OutputFile::commit(Sync sync) {
   if (replaces && sync == Sync::yes) check(fsync(descriptor_) == 0);
   if (replaces && temporary_.empty()) {
     const std::string nameless = fmt::format("/proc/self/fd/{}", descriptor_);
-    temporary_ = temporary_beside(target_);
-    check(linkat(AT_FDCWD, nameless.c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) == 0);
+    name_temporary([&](const char* name) {
+      return linkat(AT_FDCWD, nameless.c_str(), AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
+    });
   }
   check(close(std::exchange(descriptor_, -1)) == 0);
   if (!replaces) return;
   check(rename(temporary_.c_str(), target_.c_str()) == 0);
-  temporary_.clear();
   if (sync == Sync::yes) sync_folder(folder_of(target_));
 }
 
@@ -129,7 +172,11 @@ void write_file(const std::string& path, std::string_view bytes, Sync sync) {
   file.commit(sync);
 }
 
-void check_output(const std::string& path, const std::vector<std::string>& inputs) {
+bool was_written_here(const std::string& path) {
+  return getxattr(path.c_str(), own_mark, nullptr, 0) >= 0;
+}
+
+void check_writable(const std::string& path) {
   if (path.empty()) fail("the output's name is empty");
   if (path == "-") fail("this command writes a file, not standard output: give it a name");
   struct stat old {};
@@ -137,12 +184,6 @@ void check_output(const std::string& path, const std::vector<std::string>& input
     if (S_ISDIR(old.st_mode)) cannot_write(path, EISDIR);
     if (access(path.c_str(), W_OK) != 0) cannot_write(path, errno);
     if (!S_ISREG(old.st_mode)) return;
-    for (const std::string& input : inputs) {
-      std::error_code missing;
-      if (fs::equivalent(path, input, missing)) {
-        fail("the output {} would overwrite the input {}; choose another name", path, input);
-      }
-    }
   } else if (errno != ENOENT) {
     cannot_write(path, errno);
   }

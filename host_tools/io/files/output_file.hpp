@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -38,6 +39,8 @@ class OutputFile {
 
  private:
   void check(bool succeeded) const;
+  /// Calls `make` to give the new file a hidden name beside the target.
+  void name_temporary(const std::function<bool(const char*)>& make);
 
   std::string path_;
   std::string target_;     ///< the file to replace; empty when writing directly
@@ -47,8 +50,14 @@ class OutputFile {
 
 void write_file(const std::string& path, std::string_view bytes, Sync sync = Sync::no);
 
-/// Refuses, before any work is done, an output that cannot be written or is one of `inputs`.
-void check_output(const std::string& path, const std::vector<std::string>& inputs = {});
+/// Refuses a name that cannot be written. See also `check_output`.
+void check_writable(const std::string& path);
+
+/// Whether an OutputFile made this file. A file system without extended attributes forgets that.
+bool was_written_here(const std::string& path);
+
+/// For a signal handler that then ends the process. No output can be made afterwards.
+void remove_temporary_files();
 
 /// Whether two outputs, which need not exist yet, would be one file.
 bool same_place(const std::string& first, const std::string& second);

@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <charconv>
+#include <map>
 #include <numeric>
 #include <optional>
 
 #include "host_tools/io/readers/limits.hpp"
+#include "host_tools/io/readers/signal_source.hpp"
 #include "host_tools/io/readers/text.hpp"
 #include "host_tools/support/error.hpp"
 
@@ -39,9 +41,13 @@ class ColumnFinder {
     if (std::from_chars(word.begin(), word.end(), number).ptr == word.end()) {
       return number >= 1 && number <= count_ ? std::optional(number - 1) : std::nullopt;
     }
-    const auto named = std::ranges::find(names_, word);
+    const bool exact = std::ranges::count(names_, word) > 0;
+    const auto is_named = [&](const std::string& name) {
+      return exact ? name == word : lower_case(name) == lower_case(word);
+    };
+    const auto named = std::ranges::find_if(names_, is_named);
     if (named == names_.end()) return {};
-    if (std::ranges::count(names_, word) > 1) {
+    if (std::ranges::count_if(names_, is_named) > 1) {
       fail("`columns`: {} has several columns named '{}'; give their numbers", file_, word);
     }
     return named - names_.begin();
@@ -82,6 +88,33 @@ std::vector<std::size_t> choose_columns(std::string_view list, std::uint64_t cou
     add(first, last);
   }
   return columns;
+}
+
+std::optional<std::vector<std::size_t>> match_channels(const std::vector<std::string>& wanted,
+                                                       const std::vector<std::string>& found) {
+  if (wanted.size() != found.size()) return {};
+  const bool exact = std::ranges::is_permutation(wanted, found);  // as with both v and V
+  const auto key = [&](const std::string& name) { return exact ? name : lower_case(name); };
+  std::multimap<std::string, std::size_t> unused;  // a repeated name finds its next column
+  for (std::size_t column = 0; column < found.size(); ++column)
+    unused.emplace(key(found[column]), column);
+  std::vector<std::size_t> columns;
+  for (const std::string& name : wanted) {
+    const auto next = unused.lower_bound(key(name));
+    if (next == unused.end() || next->first != key(name)) return {};
+    columns.push_back(next->second);
+    unused.erase(next);
+  }
+  return columns;
+}
+
+void pick_columns(SignalInfo& info, const std::vector<std::size_t>& columns) {
+  info.columns = static_cast<int>(columns.size());
+  info.column_names = pick(info.column_names, columns);
+  info.units = pick(info.units, columns);
+  info.positions = pick(info.positions, columns);
+  info.origin.columns = pick(info.origin.columns, columns);
+  info.origin.order = info.origin.order.empty() ? columns : pick(info.origin.order, columns);
 }
 
 }  // namespace qcortex::host

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <string_view>
@@ -9,12 +10,18 @@
 
 namespace qcortex::host {
 
-/// Refuses NaN and infinity. `rows` are those of `name` from `first_row` on, counted from 0.
+/// Refuses infinity, and NaN unless there may be `gaps`. `rows` are those of `name` from
+/// `first_row` on, counted from 0.
 template <class Dense>
-void check_finite(const Eigen::Map<Dense>& rows, std::string_view name, std::uint64_t first_row) {
+void check_finite(const Eigen::Map<Dense>& rows, std::string_view name, std::uint64_t first_row,
+                  bool gaps = false) {
   if ((rows.array() * 0).sum() == 0) return;  // unlike allFinite, this is vectorised
-  Eigen::Index at = 0;
-  while (std::isfinite(rows.data()[at])) ++at;
+  const auto is_refused = [&](auto value) {
+    return gaps ? std::isinf(value) : !std::isfinite(value);
+  };
+  const Eigen::Index at =
+      std::find_if(rows.data(), rows.data() + rows.size(), is_refused) - rows.data();
+  if (at == rows.size()) return;
   const std::uint64_t row = first_row + at / rows.cols();
   const Eigen::Index column = at % rows.cols();
   fail("{} has {} in row {}, column {} (counted from 0: row {}, column {})", name,

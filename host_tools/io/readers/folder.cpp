@@ -77,8 +77,8 @@ Candidate try_to_open(const std::string& path, const InputSettings& settings) {
   return candidate;
 }
 
-/// The first file of the kind in use: images if they lead by number or by size, since labels may
-/// outnumber them and results outweigh them; otherwise the most numerous signals.
+/// The first file of the kind in use: images or EEG if they lead by number or by size, since labels
+/// and events may outnumber them and results outweigh them; otherwise the most numerous signals.
 const Candidate* leading_file(const std::vector<Candidate>& candidates) {
   struct Tally {
     const Candidate* first;
@@ -98,7 +98,8 @@ const Candidate* leading_file(const std::vector<Candidate>& candidates) {
   });
   const auto& largest =
       *std::ranges::max_element(tallies, {}, [](const auto& kind) { return kind.second.bytes; });
-  return largest.first == image_kind ? largest.second.first : most.second.first;
+  return is_one_of(largest.first, {image_kind, ".edf", ".bdf", ".set"}) ? largest.second.first
+                                                                        : most.second.first;
 }
 
 bool belongs_with(const Candidate& leader, const Candidate& candidate) {
@@ -107,7 +108,7 @@ bool belongs_with(const Candidate& leader, const Candidate& candidate) {
   const auto* ours = std::get_if<SignalFile>(&*leader.file);
   const auto* theirs = std::get_if<SignalFile>(&*candidate.file);
   return ours != nullptr && theirs != nullptr && ours->info.columns > 1 &&
-         ours->info.columns == theirs->info.columns;
+         ours->info.eeg == theirs->info.eeg && ours->info.columns == theirs->info.columns;
 }
 
 }  // namespace
@@ -126,7 +127,7 @@ FolderContents open_folder(const std::string& folder, const InputSettings& setti
       contents.paths.push_back(candidate.path);
       contents.files.push_back(*candidate.file);
       extensions.insert(extension_of(candidate.path));
-    } else {
+    } else if (extension_of(candidate.path) != ".fdt") {
       contents.strays.push_back(candidate.path);
     }
   }

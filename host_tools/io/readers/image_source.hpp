@@ -13,9 +13,10 @@ namespace qcortex::host {
 
 struct Image {
   std::string name;  ///< the file, and the frame's number if it has several
-  /// Grey and finite; height x width. Full scale is 1 in an image file of integers; arrays are as
+  /// Finite; height x (width x bands). Full scale is 1 in an image file of integers; arrays are as
   /// stored.
   Rows pixels;
+  int bands = 1;  ///< 1 for grey, or 3 for red, green and blue side by side
 };
 
 /// One pass over the images of one file.

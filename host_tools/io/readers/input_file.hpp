@@ -24,12 +24,16 @@ InputFile open_file(const std::string& path, const InputSettings& settings);
 
 /// Whether the name alone promises an image or a video.
 bool has_image_extension(const std::string& path);
+/// Whether it promises any binary format of inputs.
+bool has_input_extension(const std::string& path);
 
 InputFile open_npy(const std::string& path, const InputSettings& settings);
 InputFile open_npz(const std::string& path, const InputSettings& settings);
 InputFile open_mat(const std::string& path, const InputSettings& settings);
-std::shared_ptr<const ImageFile> open_tiff(const std::string& path);
-std::shared_ptr<const ImageFile> open_video(const std::string& path);
+std::shared_ptr<const ImageFile> open_tiff(const std::string& path, int bands);
+std::shared_ptr<const ImageFile> open_video(const std::string& path, int bands);
+SignalFile open_edf(const std::string& path, const InputSettings& settings);
+SignalFile open_eeglab(const std::string& path, const InputSettings& settings);
 SignalFile open_sound(const std::string& path, const InputSettings& settings);
 SignalFile open_table(const std::string& path, const InputSettings& settings);
 

@@ -12,6 +12,8 @@ struct InputSettings {
   bool transpose = false;     ///< a 2-D array has one sample per column
   char decimal = 0;           ///< a table's decimal mark, or 0 to tell from the table
   int skip_lines = 0;         ///< lines to pass over at the top of a table
+  bool gaps = false;    ///< NaN and missing values in signals are read as NaN, and not refused
+  bool colour = false;  ///< images keep red, green and blue
 };
 
 }  // namespace qcortex::host

@@ -20,11 +20,12 @@ void note_strays(const std::vector<std::string>& strays) {
                    fmt::join(named, ", "), strays.size() > most_named ? ", ..." : ""));
 }
 
-void note_remarks(const std::vector<SignalFile>& files) {
-  std::set<std::string> made;
+void note_left_out(const std::vector<SignalFile>& files) {
+  std::set<std::vector<std::string>> noted;
   for (const SignalFile& file : files) {
-    if (!file.remark.empty() && made.insert(file.remark).second) {
-      note(file.info.name + ": " + file.remark);
+    if (!file.left_out.empty() && noted.insert(file.left_out).second) {
+      note(fmt::format("{}: left out {}; `columns` chooses the channels", file.info.name,
+                       fmt::join(file.left_out, ", ")));
     }
   }
 }
@@ -38,6 +39,7 @@ Inputs open_inputs(const std::vector<std::string>& paths, const InputSettings& s
   const auto add = [&](const std::string& path, InputFile file) {
     inputs.files.push_back(path);
     if (auto* signal = std::get_if<SignalFile>(&file)) {
+      if (!signal->companion.empty()) inputs.files.push_back(signal->companion);
       signals.push_back(std::move(*signal));
     } else {
       inputs.images.push_back(std::get<0>(std::move(file)));
@@ -69,7 +71,8 @@ Inputs open_inputs(const std::vector<std::string>& paths, const InputSettings& s
          inputs.images.front()->name(), name);
   }
   if (settings.log) fail("`log` is for images, but {} holds signals", name);
-  note_remarks(signals);
+  if (settings.colour) fail("`colour` is for images, but {} holds signals", name);
+  note_left_out(signals);
   inputs.signals = join_signals(std::move(signals));
   return inputs;
 }

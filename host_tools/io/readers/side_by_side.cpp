@@ -1,4 +1,5 @@
 #include "host_tools/io/readers/columns.hpp"
+#include "host_tools/io/readers/eeg/markers.hpp"
 #include "host_tools/io/readers/signal_file.hpp"
 #include "host_tools/support/error.hpp"
 
@@ -43,9 +44,17 @@ class SideBySideReader final : public SignalReader {
 }  // namespace
 
 SignalFile side_by_side(std::vector<SignalFile> files) {
-  SignalInfo info = files.front().info;
-  info.columns = checked_channels(files.size(), "the list of inputs");
-  info.column_names.clear();
+  const SignalInfo& first = files.front().info;
+  SignalInfo info{.name = first.name,
+                  .columns = checked_channels(files.size(), "the list of inputs"),
+                  .rows = first.rows,
+                  .sample_rate = first.sample_rate,
+                  .implied_rate = first.implied_rate,
+                  .breaks = first.breaks,
+                  .eeg = first.eeg};
+  for (const SignalFile& file : files)
+    info.bad.insert(info.bad.end(), file.info.bad.begin(), file.info.bad.end());
+  sort_events(info);
   return {info, [files = std::move(files)] { return std::make_unique<SideBySideReader>(files); }};
 }
 

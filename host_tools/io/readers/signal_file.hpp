@@ -8,7 +8,7 @@
 
 namespace qcortex::host {
 
-/// Reads the samples of one file, and refuses any that is not finite.
+/// Reads the samples of one file, and refuses infinity and unwanted NaN.
 class SignalReader {
  public:
   virtual ~SignalReader() = default;
@@ -25,10 +25,12 @@ class SignalReader {
 struct SignalFile {
   SignalInfo info;
   std::function<std::unique_ptr<SignalReader>()> open;
-  std::string remark = {};  ///< what the user should know if the file is used
+  std::vector<std::string> left_out = {};  ///< what the user should know if the file is used
+  std::string companion = {};              ///< another file that is read with it
 };
 
-/// The files end to end or, if each has one channel, side by side.
+/// The files end to end or, if each has one channel, side by side. Named channels are
+/// put in the order of the first file that names them.
 std::unique_ptr<SignalSource> join_signals(std::vector<SignalFile> files);
 
 /// One file whose channels are the one-channel `files`.

@@ -26,4 +26,7 @@ std::string lower_case(std::string_view text);
 /// Such as ".png", in lower case; empty if there is none.
 std::string extension_of(const std::string& path);
 
+/// `text` itself if it is UTF-8, and else as Latin-1 reads it.
+std::string as_utf8(std::string_view text);
+
 }  // namespace qcortex::host

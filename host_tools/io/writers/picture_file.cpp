@@ -26,11 +26,12 @@ void PictureFile::add(const Image& original, Rows picture) {
     const float black = std::min(0.0F, intensity(original.pixels.minCoeff()));
     const float white = std::max(1.0F, intensity(original.pixels.maxCoeff()));
     picture = (picture.array() - black) / (white - black);
-    png_ = grey_png(picture, log_ || is_deep(original.pixels) ? 16 : 8);
+    png_ = encode_png(picture, original.bands, log_ || is_deep(original.pixels) ? 16 : 8);
     return;
   }
-  const Shape shape{static_cast<std::uint64_t>(picture.rows()),
-                    static_cast<std::uint64_t>(picture.cols())};
+  Shape shape{static_cast<std::uint64_t>(picture.rows()),
+              static_cast<std::uint64_t>(picture.cols() / original.bands)};
+  if (original.bands > 1) shape.push_back(original.bands);
   if (!stack_) stack_.emplace(path_, float32_element, shape_ = shape);
   if (shape != shape_) {
     fail("{} differs in size from the images before it, so they cannot share {}", original.name,

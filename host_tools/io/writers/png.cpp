@@ -35,14 +35,14 @@ std::string png_bytes(std::span<const std::uint8_t> pixels, int width, int chann
   return bytes;
 }
 
-std::string grey_png(const Rows& pixels, int bits) {
+std::string encode_png(const Rows& pixels, int bands, int bits) {
   std::vector<std::uint8_t> bytes;
   for (const float pixel : std::span(pixels.data(), pixels.size())) {
     const long level = std::lround(((1 << bits) - 1) * std::fmin(std::fmax(pixel, 0.0), 1.0));
     if (bits == 16) bytes.push_back(level >> 8);
     bytes.push_back(level & 0xff);
   }
-  return png_bytes(bytes, static_cast<int>(pixels.cols()), 1, bits);
+  return png_bytes(bytes, static_cast<int>(pixels.cols()) / bands, bands, bits);
 }
 
 }  // namespace qcortex::host

@@ -11,7 +11,7 @@ namespace qcortex::host {
 /// `bits`, or of 16 with the high byte first.
 std::string png_bytes(std::span<const std::uint8_t> pixels, int width, int channels, int bits = 8);
 
-/// The same for grey pixels, with 0 as black and 1 as white.
-std::string grey_png(const Rows& pixels, int bits);
+/// The same for pixels as an Image holds them, with 0 as black and 1 as white.
+std::string encode_png(const Rows& pixels, int bands, int bits);
 
 }  // namespace qcortex::host

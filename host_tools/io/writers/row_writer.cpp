@@ -1,9 +1,11 @@
 #include "host_tools/io/writers/row_writer.hpp"
 
 #include <charconv>
+#include <numeric>
 
 #include "host_tools/io/files/npy.hpp"
 #include "host_tools/io/readers/text.hpp"
+#include "host_tools/io/writers/eeg_writers.hpp"
 #include "host_tools/io/writers/wav_writer.hpp"
 #include "host_tools/support/csv.hpp"
 #include "host_tools/support/error.hpp"
@@ -55,6 +57,19 @@ class TableWriter final : public RowWriter {
   std::string text_;
 };
 
+class ReorderingWriter final : public RowWriter {
+ public:
+  ReorderingWriter(std::unique_ptr<RowWriter> file, std::vector<std::size_t> order)
+      : file_(std::move(file)), order_(std::move(order)) {}
+
+  void write(RowsView rows) override { file_->write(view(Rows(rows(Eigen::all, order_)))); }
+  void commit() override { file_->commit(); }
+
+ private:
+  std::unique_ptr<RowWriter> file_;
+  std::vector<std::size_t> order_;
+};
+
 }  // namespace
 
 std::unique_ptr<RowWriter> open_row_writer(const std::string& path, const SignalInfo& layout) {
@@ -64,6 +79,25 @@ std::unique_ptr<RowWriter> open_row_writer(const std::string& path, const Signal
   if (extension == ".tsv") return std::make_unique<TableWriter>(path, layout.column_names, '\t');
   if (extension == ".wav") return open_wav_writer(path, layout);
   fail("cannot tell which format to write to {}; end its name in .npy, .csv, .tsv or .wav", path);
+}
+
+std::unique_ptr<RowWriter> open_recording_writer(const std::string& path, SignalInfo info) {
+  const std::string extension = extension_of(path);
+  const Origin& origin = info.origin;
+  if (is_one_of(extension, {".edf", ".bdf", ".set"})) {
+    const std::string own = extension_of(origin.path);
+    if (extension != (own == ".rec" ? ".edf" : own)) {
+      fail("{} can be written only from one input in the same format; write .npy, .csv or .tsv",
+           path);
+    }
+    return extension == ".set" ? open_eeglab_writer(path, origin) : open_edf_writer(path, origin);
+  }
+  if (std::ranges::is_sorted(origin.order)) return open_row_writer(path, info);
+  std::vector<std::size_t> order(info.columns);
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](std::size_t column) { return origin.order[column]; });
+  pick_columns(info, order);
+  return std::make_unique<ReorderingWriter>(open_row_writer(path, info), order);
 }
 
 }  // namespace qcortex::host

@@ -15,6 +15,8 @@ class RowWriter {
 
   /// Appends any number of rows. Large blocks are faster.
   virtual void write(RowsView rows) = 0;
+  /// The same from doubles, for formats that hold more than float32 does.
+  virtual void write_exact(MatrixView rows) { write(view(Rows(rows.cast<float>()))); }
   virtual void commit() = 0;
 };
 
@@ -25,5 +27,10 @@ class RowWriter {
 ///   players take 1 as full scale.
 /// `rows` may be unknown, and `name` is not used.
 std::unique_ptr<RowWriter> open_row_writer(const std::string& path, const SignalInfo& layout);
+
+/// For every row of the recording that `info` describes, changed but with the same channels. They
+/// are written in the order in which they were read. Besides the formats above, this writes .edf,
+/// .bdf or .set if the recording is one such file, and copies all else from it.
+std::unique_ptr<RowWriter> open_recording_writer(const std::string& path, SignalInfo info);
 
 }  // namespace qcortex::host

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "host_tools/io/files/output_check.hpp"
 #include "host_tools/io/files/output_file.hpp"
 #include "host_tools/io/readers/image_source.hpp"
 #include "host_tools/studies/paper/departures.hpp"
@@ -143,7 +144,7 @@ void prepare_folder(const std::string& folder, const std::vector<std::string>& f
   prepare_report_folder(folder);
   for (const Objective objective : objectives) {
     for (const bool floating : {false, true}) {
-      check_output(model_path(folder, objective, floating), files);
+      check_output(model_path(folder, objective, floating), OutputKind::model, files);
     }
   }
 }

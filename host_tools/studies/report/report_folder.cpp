@@ -1,5 +1,6 @@
 #include "host_tools/studies/report/report_folder.hpp"
 
+#include "host_tools/io/files/output_check.hpp"
 #include "host_tools/io/files/output_file.hpp"
 
 namespace qcortex::host {
@@ -33,7 +34,7 @@ std::string ReportFolder::write(const std::string& folder) const {
 
 void prepare_report_folder(const std::string& folder) {
   make_output_folder(folder);
-  check_output(page_path(folder));
+  check_output(page_path(folder), OutputKind::page);
 }
 
 }  // namespace qcortex::host

@@ -9,12 +9,14 @@ namespace {
 
 class ArrayReader final : public SignalReader {
  public:
-  ArrayReader(const StoredArray& array, std::vector<std::size_t> columns, bool every_column)
+  ArrayReader(const StoredArray& array, std::vector<std::size_t> columns, bool gaps)
       : array_(array),
         bytes_(array.load()),
         columns_(std::move(columns)),
-        packed_(every_column && array.strides[0] == width() &&
-                (array.strides[1] == 1 || width() == 1)) {}
+        gaps_(gaps),
+        packed_(width() == array.shape[1] &&
+                std::ranges::adjacent_find(columns_, std::greater_equal{}) == columns_.end() &&
+                array.strides[0] == width() && (array.strides[1] == 1 || width() == 1)) {}
   ArrayReader(const ArrayReader&) = delete;
   ArrayReader& operator=(const ArrayReader&) = delete;
   ~ArrayReader() override { bytes_.file->release(); }
@@ -71,13 +73,14 @@ class ArrayReader final : public SignalReader {
 
   template <class View>
   void advance(const View& rows) {
-    check_finite(rows, array_.name, row_);
+    check_finite(rows, array_.name, row_, gaps_);
     row_ += rows.rows();
   }
 
   StoredArray array_;
   ArrayBytes bytes_;
   std::vector<std::size_t> columns_;
+  bool gaps_;
   bool packed_;  ///< the wanted values follow each other in the file
   std::uint64_t row_ = 0;
 };
@@ -92,11 +95,14 @@ SignalFile array_signals(StoredArray array, const InputSettings& settings) {
     std::ranges::reverse(array.shape);
     std::ranges::reverse(array.strides);
   }
-  const auto columns = choose_columns(settings.columns, array.shape[1], {}, array.name);
+  return array_columns(array, choose_columns(settings.columns, array.shape[1], {}, array.name),
+                       settings.gaps);
+}
+
+SignalFile array_columns(const StoredArray& array, const std::vector<std::size_t>& columns,
+                         bool gaps) {
   return {{array.name, static_cast<int>(columns.size()), array.shape[0]},
-          [=, all = settings.columns.empty()] {
-            return std::make_unique<ArrayReader>(array, columns, all);
-          }};
+          [=] { return std::make_unique<ArrayReader>(array, columns, gaps); }};
 }
 
 }  // namespace qcortex::host

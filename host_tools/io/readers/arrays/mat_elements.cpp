@@ -31,14 +31,19 @@ std::uint32_t MatElements::word_at(std::string_view bytes) const {
   return file_.bytes()[header_size - 1] == 'I' ? __builtin_bswap32(word) : word;
 }
 
-void MatElements::extract(std::size_t index, Spool& into) const {
+void MatElements::extract(std::optional<std::size_t> index, Spool& into) const {
   if (index >= elements_.size()) fail("{} is damaged", file_.path());
   into.write(file_.bytes().substr(0, header_size));
-  const std::string_view element = elements_[index];
-  if (word_at(element) == compressed_type) return inflate_into(element.substr(tag_size), into);
-  for (std::size_t at = 0; at < element.size(); at += piece_size) {
-    file_.will_read(piece_size);
-    into.write(element.substr(at, piece_size));
+  for (const std::string_view element :
+       std::span(elements_).subspan(index.value_or(0), index ? 1 : elements_.size())) {
+    if (word_at(element) == compressed_type) {
+      inflate_into(element.substr(tag_size), into);
+      continue;
+    }
+    for (std::size_t at = 0; at < element.size(); at += piece_size) {
+      file_.will_read(piece_size);
+      into.write(element.substr(at, piece_size));
+    }
   }
 }
 

@@ -1,12 +1,13 @@
 #include "host_tools/io/readers/arrays/mat_file.hpp"
 
+#include <cerrno>
 #include <climits>
+#include <cstring>
 #include <optional>
 
-#include "host_tools/io/readers/late_library.hpp"
+#include "host_tools/io/readers/arrays/mat_values.hpp"
 #include "host_tools/support/error.hpp"
-
-#define QCORTEX_MATIO(function) QCORTEX_LATE(QCORTEX_MATIO_SONAME, function)
+#include "host_tools/support/feedback.hpp"
 
 namespace qcortex::host {
 namespace {
@@ -18,33 +19,6 @@ void on_log(int level, char* message) {
   const std::string_view text = message;
   if (level <= MATIO_LOG_LEVEL_CRITICAL && first_complaint.empty())
     first_complaint = text.substr(0, text.find('\n'));
-}
-
-std::optional<Element> element_of(matio_classes type) {
-  switch (type) {
-    case MAT_C_DOUBLE:
-      return float64_element;
-    case MAT_C_SINGLE:
-      return float32_element;
-    case MAT_C_INT8:
-      return Element{'i', 1};
-    case MAT_C_UINT8:
-      return Element{'u', 1};
-    case MAT_C_INT16:
-      return Element{'i', 2};
-    case MAT_C_UINT16:
-      return Element{'u', 2};
-    case MAT_C_INT32:
-      return Element{'i', 4};
-    case MAT_C_UINT32:
-      return Element{'u', 4};
-    case MAT_C_INT64:
-      return Element{'i', 8};
-    case MAT_C_UINT64:
-      return Element{'u', 8};
-    default:
-      return {};
-  }
 }
 
 std::string obstacle_of(const matvar_t& variable) {
@@ -71,6 +45,22 @@ void assume_numbers(matvar_t& variable) {
   variable.class_type = MAT_C_DOUBLE;
   variable.data_type = MAT_T_DOUBLE;
   variable.data_size = sizeof(double);
+}
+
+/// matio cannot write objects and functions, so they become empty arrays. Says how many there were.
+int clear_objects(matvar_t* variable) {
+  if (variable == nullptr) return 0;
+  const matio_classes type = variable->class_type;
+  if (type == MAT_C_OBJECT || type == MAT_C_FUNCTION || type == MAT_C_OPAQUE) {
+    set_numbers(variable, {0, 0}, true, nullptr);
+    return 1;
+  }
+  if ((type != MAT_C_STRUCT && type != MAT_C_CELL) || variable->data == nullptr) return 0;
+  int count = 0;
+  for (matvar_t* item :
+       std::span(static_cast<matvar_t**>(variable->data), variable->nbytes / sizeof(void*)))
+    count += clear_objects(item);
+  return count;
 }
 
 }  // namespace
@@ -127,6 +117,37 @@ std::string MatFile::read_run(std::size_t index, int first, int count) const {
                                                           values.data(), first, 1, count);
   check(status == 0 && first_complaint.empty());
   return values;
+}
+
+void MatFile::load() {
+  QCORTEX_MATIO(Mat_Rewind)(file_.get());
+  for (auto& handle : handles_) {
+    handle.reset(QCORTEX_MATIO(Mat_VarReadNext)(file_.get()));
+    check(handle != nullptr);
+  }
+}
+
+matvar_t* MatFile::find(std::string_view name) const {
+  const auto found = std::ranges::find(variables_, name, &Variable::name);
+  return found == variables_.end() ? nullptr : handles_[found - variables_.begin()].get();
+}
+
+void MatFile::save(const std::string& path, const std::string& name) {
+  const std::unique_ptr<mat_t, Close> copy(QCORTEX_MATIO(Mat_CreateVer)(
+      path.c_str(), "MATLAB 5.0 MAT-file, written by qcortex", MAT_FT_MAT5));
+  int objects = 0;
+  for (std::size_t index = 0; index < handles_.size(); ++index) {
+    if (variables_[index].name.empty()) continue;  // the innards of objects
+    objects += clear_objects(handles_[index].get());
+    errno = 0;  // matio takes no notice of a full disk
+    if (!copy ||
+        QCORTEX_MATIO(Mat_VarWrite)(copy.get(), handles_[index].get(), MAT_COMPRESSION_NONE) != 0 ||
+        errno == ENOSPC || errno == EFBIG || errno == EDQUOT) {
+      fail("cannot write {}: {}", name, errno != 0 ? std::strerror(errno) : first_complaint);
+    }
+  }
+  if (objects > 0)
+    note(fmt::format("{}: {} MATLAB objects could not be copied, and are empty", name, objects));
 }
 
 }  // namespace qcortex::host

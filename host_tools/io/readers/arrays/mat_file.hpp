@@ -8,6 +8,9 @@
 #include <vector>
 
 #include "host_tools/io/readers/arrays/variables.hpp"
+#include "host_tools/io/readers/late_library.hpp"
+
+#define QCORTEX_MATIO(function) QCORTEX_LATE(QCORTEX_MATIO_SONAME, function)
 
 namespace qcortex::host {
 
@@ -25,6 +28,13 @@ class MatFile {
   std::string read(std::size_t index, std::vector<int> start, std::vector<int> size) const;
   /// `count` values from `first`, in column-major order. It is fast only in version 5.
   std::string read_run(std::size_t index, int first, int count) const;
+
+  /// Reads every variable into memory, for the two functions below.
+  void load();
+  /// Null if there is none.
+  matvar_t* find(std::string_view name) const;
+  /// Writes the variables as version 5. `name` is for messages.
+  void save(const std::string& path, const std::string& name);
 
  private:
   struct Close {

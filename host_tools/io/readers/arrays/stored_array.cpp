@@ -17,7 +17,7 @@ InputFile open_array(StoredArray array, const InputSettings& settings) {
   if (std::ranges::count(array.shape, 0) > 0) fail("{} holds an empty array", array.name);
   const std::size_t axes = array.shape.size();
   if (axes == 1 || axes == 2) return array_signals(std::move(array), settings);
-  if (axes == 3 || axes == 4) return array_images(std::move(array));
+  if (axes == 3 || axes == 4) return array_images(std::move(array), settings.colour ? 3 : 1);
   fail("{} has {} axes; signals have 2, and a stack of images has 3", array.name, axes);
 }
 

@@ -32,6 +32,9 @@ StoredArray stored_array(std::string name, const NpyArray& layout,
 InputFile open_array(StoredArray array, const InputSettings& settings);
 
 SignalFile array_signals(StoredArray array, const InputSettings& settings);
-std::shared_ptr<const ImageFile> array_images(StoredArray array);
+/// Of an array of samples x channels.
+SignalFile array_columns(const StoredArray& array, const std::vector<std::size_t>& columns,
+                         bool gaps);
+std::shared_ptr<const ImageFile> array_images(StoredArray array, int bands);
 
 }  // namespace qcortex::host

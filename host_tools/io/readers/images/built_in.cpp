@@ -43,7 +43,7 @@ ImageSource built_in_photographs() {
   ImageSource photographs;
   for (const char* next = built_in_credits().end(); *next != 0;) {
     const BuiltInFile file = file_at(next);
-    photographs.push_back(open_still(std::string(file.name), decode_png, file.bytes));
+    photographs.push_back(open_still(std::string(file.name), decode_png, 1, file.bytes));
     next = file.bytes.end();
   }
   return photographs;

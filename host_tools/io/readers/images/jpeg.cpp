@@ -43,15 +43,15 @@ int orientation_of(const jpeg_decompress_struct& jpeg) {
 }
 
 /// JPEG files hold the four inks inverted, so that each says how much light is left.
-void apply_black_ink(const std::vector<JSAMPLE>& inks, std::span<float> grey) {
-  for (std::size_t x = 0; x < grey.size(); ++x) {
-    grey[x] *= static_cast<float>(inks[4 * x + 3]) / MAXJSAMPLE;
+void apply_black_ink(const std::vector<JSAMPLE>& inks, int bands, std::span<float> line) {
+  for (std::size_t x = 0; x < line.size(); ++x) {
+    line[x] *= static_cast<float>(inks[4 * (x / bands) + 3]) / MAXJSAMPLE;
   }
 }
 
 }  // namespace
 
-Rows decode_jpeg(std::string_view bytes, const std::string& name) {
+Rows decode_jpeg(std::string_view bytes, const std::string& name, int bands) {
   jpeg_error_mgr errors{};
   jpeg_decompress_struct jpeg{};
   jpeg.err = jpeg_std_error(&errors);
@@ -67,28 +67,29 @@ Rows decode_jpeg(std::string_view bytes, const std::string& name) {
 
   // Writing a portrait photograph by columns saves a second copy of it.
   const int orientation = orientation_of(jpeg);
-  const bool by_columns = orientation > last_flip;
+  const bool by_columns = orientation > last_flip && bands == 1;
   check_image_size(jpeg.image_height, jpeg.image_width, name);
   Rows pixels(by_columns ? jpeg.image_width : jpeg.image_height,
-              by_columns ? jpeg.image_height : jpeg.image_width);
+              by_columns ? jpeg.image_height : jpeg.image_width * bands);
   const bool inks = jpeg.out_color_space == JCS_CMYK;
-  if (!inks) jpeg.out_color_space = JCS_GRAYSCALE;
+  if (!inks) jpeg.out_color_space = bands == 1 ? JCS_GRAYSCALE : JCS_RGB;
   jpeg_start_decompress(&jpeg);
-  const PixelFormat format{uint8_element, inks ? 4U : 1U, MAXJSAMPLE};
+  const PixelFormat format{uint8_element, static_cast<std::size_t>(jpeg.output_components),
+                           MAXJSAMPLE};
   std::vector<JSAMPLE> samples(format.channels * jpeg.image_width);
-  Rows line(1, jpeg.image_width);
+  Rows line(1, jpeg.image_width * bands);
   for (Eigen::Index y = 0; y < jpeg.image_height; ++y) {
     JSAMPROW row = samples.data();
     jpeg_read_scanlines(&jpeg, &row, 1);
-    to_grey(format, row, row_of(line, 0));
-    if (inks) apply_black_ink(samples, row_of(line, 0));
+    to_pixels(format, row, bands, row_of(line, 0));
+    if (inks) apply_black_ink(samples, bands, row_of(line, 0));
     if (by_columns) {
       pixels.col(y) = line.row(0).transpose();
     } else {
       pixels.row(y) = line.row(0);
     }
   }
-  return upright(std::move(pixels), by_columns ? orientation - last_flip : orientation);
+  return upright(std::move(pixels), by_columns ? orientation - last_flip : orientation, bands);
 }
 
 }  // namespace qcortex::host

@@ -6,8 +6,18 @@
 
 namespace qcortex::host {
 
-Rows upright(Rows pixels, int orientation) {
+Rows upright(Rows pixels, int orientation, int bands) {
   if (orientation < 2 || orientation > 2 * last_flip) return pixels;
+  if (bands > 1) {
+    Rows turned;
+    for (int band = 0; band < bands; ++band) {
+      const Rows plane =
+          upright(pixels(Eigen::all, Eigen::seq(band, Eigen::last, bands)), orientation, 1);
+      turned.resize(plane.rows(), plane.cols() * bands);
+      turned(Eigen::all, Eigen::seq(band, Eigen::last, bands)) = plane;
+    }
+    return turned;
+  }
   if (orientation > last_flip) pixels = Rows(pixels.transpose());
   const int flips = (orientation - 1) % last_flip;
   if (flips == 1 || flips == 2) pixels.rowwise().reverseInPlace();

@@ -10,7 +10,7 @@ namespace qcortex::host {
 inline constexpr int last_flip = 4;
 
 /// Turns stored pixels as a viewer would, by the orientation code (1 to 8) of TIFF and Exif.
-Rows upright(Rows pixels, int orientation);
+Rows upright(Rows pixels, int orientation, int bands);
 
 /// What precedes Exif data in a JPEG file.
 inline constexpr std::string_view exif_signature{"Exif\0\0", 6};

@@ -16,25 +16,34 @@ void check_image_size(std::uint64_t height, std::uint64_t width, std::string_vie
   }
 }
 
-Rows blank_image(std::uint64_t height, std::uint64_t width, std::string_view name) {
+Rows blank_image(std::uint64_t height, std::uint64_t width, int bands, std::string_view name) {
   check_image_size(height, width, name);
-  return Rows(height, width);
+  return Rows(height, width * bands);
 }
 
-void to_grey(const PixelFormat& format, const void* samples, std::span<float> grey) {
+void to_pixels(const PixelFormat& format, const void* samples, int bands, std::span<float> pixels) {
   const auto read_channel = [&](std::size_t channel, std::span<float> values) {
     const std::size_t offset = channel * format.channel_step * format.element.size;
     convert(format.element, static_cast<const char*>(samples) + offset, format.pixel_step, values);
   };
-  read_channel(0, grey);
-  if (format.channels >= 3) {
-    std::vector<float> green(grey.size());
-    std::vector<float> blue(grey.size());
+  const std::size_t count = pixels.size() / bands;
+  if (bands > 1) {
+    std::vector<float> values(count);
+    for (int band = 0; band < bands; ++band) {
+      read_channel(format.channels >= 3 ? band : 0, values);
+      for (std::size_t x = 0; x < count; ++x) pixels[x * bands + band] = values[x];
+    }
+  } else {
+    read_channel(0, pixels);
+  }
+  if (bands == 1 && format.channels >= 3) {
+    std::vector<float> green(count);
+    std::vector<float> blue(count);
     read_channel(1, green);
     read_channel(2, blue);
-    for (std::size_t x = 0; x < grey.size(); ++x) grey[x] = luma(grey[x], green[x], blue[x]);
+    for (std::size_t x = 0; x < count; ++x) pixels[x] = luma(pixels[x], green[x], blue[x]);
   }
-  Eigen::Map<Eigen::ArrayXf>(grey.data(), std::ssize(grey)) /= format.full_scale;
+  Eigen::Map<Eigen::ArrayXf>(pixels.data(), std::ssize(pixels)) /= format.full_scale;
 }
 
 void check_finite(const Rows& pixels, std::string_view name) {

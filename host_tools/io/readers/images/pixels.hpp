@@ -12,7 +12,7 @@ namespace qcortex::host {
 void check_image_size(std::uint64_t height, std::uint64_t width, std::string_view name);
 
 /// Room for an image whose size passes `check_image_size`.
-Rows blank_image(std::uint64_t height, std::uint64_t width, std::string_view name);
+Rows blank_image(std::uint64_t height, std::uint64_t width, int bands, std::string_view name);
 
 /// The weights of ITU-R BT.601, as in JPEG. Equal channels give exactly their value.
 inline float luma(float red, float green, float blue) {
@@ -28,8 +28,8 @@ struct PixelFormat {
   std::size_t channel_step = 1;
 };
 
-/// Fills `grey` from the pixels that start at `samples`.
-void to_grey(const PixelFormat& format, const void* samples, std::span<float> grey);
+/// Fills `pixels`, which have 1 or 3 `bands`, from those that start at `samples`.
+void to_pixels(const PixelFormat& format, const void* samples, int bands, std::span<float> pixels);
 
 inline std::span<float> row_of(Rows& pixels, Eigen::Index row) {
   return {&pixels(row, 0), static_cast<std::size_t>(pixels.cols())};

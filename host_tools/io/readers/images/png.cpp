@@ -19,13 +19,13 @@ class PngDecoder {
   PngDecoder& operator=(const PngDecoder&) = delete;
   ~PngDecoder() { png_destroy_read_struct(&png_, &info_, nullptr); }
 
-  Rows decode() {
+  Rows decode(int bands) {
     png_set_read_fn(png_, this, on_read);
     png_set_user_limits(png_, PNG_UINT_31_MAX, PNG_UINT_31_MAX);  // ours has the clearer message
     png_set_option(png_, PNG_IGNORE_ADLER32, PNG_OPTION_ON);  // each chunk's CRC is still checked
     png_read_info(png_, info_);
-    Rows pixels =
-        blank_image(png_get_image_height(png_, info_), png_get_image_width(png_, info_), name_);
+    Rows pixels = blank_image(png_get_image_height(png_, info_), png_get_image_width(png_, info_),
+                              bands, name_);
     png_set_expand(png_);
     const int passes = png_set_interlace_handling(png_);
     png_read_update_info(png_, info_);
@@ -40,11 +40,11 @@ class PngDecoder {
     for (int pass = 1; pass <= passes; ++pass) {
       for (Eigen::Index y = 0; y < pixels.rows(); ++y) {
         png_read_row(png_, samples.data() + y * step, nullptr);
-        if (pass == passes) to_grey(format, samples.data() + y * step, row_of(pixels, y));
+        if (pass == passes) to_pixels(format, samples.data() + y * step, bands, row_of(pixels, y));
       }
     }
     png_read_end(png_, info_);
-    return upright(std::move(pixels), orientation());
+    return upright(std::move(pixels), orientation(), bands);
   }
 
  private:
@@ -74,8 +74,8 @@ class PngDecoder {
 
 }  // namespace
 
-Rows decode_png(std::string_view bytes, const std::string& name) {
-  return PngDecoder(bytes, name).decode();
+Rows decode_png(std::string_view bytes, const std::string& name, int bands) {
+  return PngDecoder(bytes, name).decode(bands);
 }
 
 }  // namespace qcortex::host

@@ -11,7 +11,8 @@ namespace {
 /// P1, P2 and P3 are bitmap, grey and colour as text; P4, P5 and P6 are the same in binary.
 class PnmDecoder {
  public:
-  PnmDecoder(std::string_view bytes, const std::string& name) : rest_(bytes), name_(name) {}
+  PnmDecoder(std::string_view bytes, const std::string& name, int bands)
+      : rest_(bytes), name_(name), bands_(bands) {}
 
   Rows decode() {
     const std::string_view magic = take(2);
@@ -29,13 +30,22 @@ class PnmDecoder {
     if (height * width / (bitmap ? 8 : 1) > rest_.size()) cut_short();
     if (binary) take(rest_.starts_with("\r\n") && magic_line_had_return_ ? 2 : 1);
 
-    Rows pixels = blank_image(height, width, name_);
+    Rows pixels = blank_image(height, width, bands_, name_);
     for (Eigen::Index y = 0; y < pixels.rows(); ++y) {
-      if (bitmap) {
-        binary ? read_packed_bits(row_of(pixels, y)) : read_text_bits(row_of(pixels, y));
-      } else {
-        binary ? read_binary(channels, row_of(pixels, y)) : read_text(channels, row_of(pixels, y));
+      if (binary && !bitmap) {
+        const bool deep = white_ > 255;
+        const PixelFormat format{{'u', deep ? 2U : 1U, deep}, channels, static_cast<float>(white_)};
+        to_pixels(format, take(width * channels * format.element.size).data(), bands_,
+                  row_of(pixels, y));
+        continue;
       }
+      std::vector<std::uint32_t> samples(width * channels);
+      const std::string_view bits = binary ? take((width + 7) / 8) : "";
+      for (std::size_t x = 0; x < samples.size(); ++x) {
+        samples[x] = binary ? ~bits[x / 8] >> (7 - x % 8) & 1 : bitmap ? text_bit() : number();
+      }
+      to_pixels({{'u', sizeof(std::uint32_t)}, channels, static_cast<float>(white_)},
+                samples.data(), bands_, row_of(pixels, y));
     }
     return pixels;
   }
@@ -69,35 +79,15 @@ class PnmDecoder {
     return value;
   }
 
-  void read_packed_bits(std::span<float> grey) {
-    const std::string_view bits = take((grey.size() + 7) / 8);
-    for (std::size_t x = 0; x < grey.size(); ++x) {
-      grey[x] = (bits[x / 8] & (0x80 >> x % 8)) != 0 ? 0 : 1;
-    }
-  }
-
-  void read_text_bits(std::span<float> grey) {
-    for (float& pixel : grey) {
-      skip_space_and_comments();
-      pixel = take(1) == "0" ? 1 : 0;
-    }
-  }
-
-  void read_binary(std::size_t channels, std::span<float> grey) {
-    const bool deep = white_ > 255;
-    const PixelFormat format{{'u', deep ? 2U : 1U, deep}, channels, static_cast<float>(white_)};
-    to_grey(format, take(grey.size() * channels * format.element.size).data(), grey);
-  }
-
-  void read_text(std::size_t channels, std::span<float> grey) {
-    std::vector<std::uint32_t> samples(grey.size() * channels);
-    for (std::uint32_t& sample : samples) sample = number();
-    to_grey({{'u', sizeof(std::uint32_t)}, channels, static_cast<float>(white_)}, samples.data(),
-            grey);
+  /// In a bitmap, 1 is black.
+  std::uint32_t text_bit() {
+    skip_space_and_comments();
+    return take(1) == "0" ? 1 : 0;
   }
 
   std::string_view rest_;
   const std::string& name_;
+  int bands_;
   /// Some Windows programs end the header with CR LF, where the format allows one byte.
   bool magic_line_had_return_ = rest_.size() > 2 && rest_.substr(2).starts_with("\r\n");
   std::uint32_t white_ = 1;
@@ -105,8 +95,8 @@ class PnmDecoder {
 
 }  // namespace
 
-Rows decode_pnm(std::string_view bytes, const std::string& name) {
-  return PnmDecoder(bytes, name).decode();
+Rows decode_pnm(std::string_view bytes, const std::string& name, int bands) {
+  return PnmDecoder(bytes, name, bands).decode();
 }
 
 }  // namespace qcortex::host

@@ -5,12 +5,13 @@
 
 namespace qcortex::host {
 
-std::shared_ptr<const ImageFile> open_still(std::string name, Decoder decode,
+std::shared_ptr<const ImageFile> open_still(std::string name, Decoder decode, int bands,
                                             std::string_view bytes) {
   const auto get = [=](std::uint64_t, const std::string& path) {
-    return bytes.empty() ? decode(MappedFile(path).bytes(), path) : decode(bytes, path);
+    return bytes.empty() ? decode(MappedFile(path).bytes(), path, bands)
+                         : decode(bytes, path, bands);
   };
-  return indexed_images(std::move(name), 1, [=] { return get; });
+  return indexed_images(std::move(name), 1, bands, [=] { return get; });
 }
 
 }  // namespace qcortex::host

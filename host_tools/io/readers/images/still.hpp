@@ -8,16 +8,16 @@
 
 namespace qcortex::host {
 
-/// From a file's bytes to its upright grey pixels. `name` is for messages.
-using Decoder = Rows (*)(std::string_view bytes, const std::string& name);
+/// From a file's bytes to its upright pixels, with 1 or 3 `bands`. `name` is for messages.
+using Decoder = Rows (*)(std::string_view bytes, const std::string& name, int bands);
 
-Rows decode_png(std::string_view bytes, const std::string& name);
-Rows decode_jpeg(std::string_view bytes, const std::string& name);
-Rows decode_pnm(std::string_view bytes, const std::string& name);
-Rows decode_van_hateren(std::string_view bytes, const std::string& name);
+Rows decode_png(std::string_view bytes, const std::string& name, int bands);
+Rows decode_jpeg(std::string_view bytes, const std::string& name, int bands);
+Rows decode_pnm(std::string_view bytes, const std::string& name, int bands);
+Rows decode_van_hateren(std::string_view bytes, const std::string& name, int bands);
 
 /// A file of one image. It is read from `bytes` if there are any, and else from the path `name`.
-std::shared_ptr<const ImageFile> open_still(std::string name, Decoder decode,
+std::shared_ptr<const ImageFile> open_still(std::string name, Decoder decode, int bands,
                                             std::string_view bytes = {});
 
 }  // namespace qcortex::host

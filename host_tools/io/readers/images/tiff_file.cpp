@@ -37,7 +37,7 @@ void TiffFile::check(bool succeeded) const {
   }
 }
 
-std::shared_ptr<const ImageFile> open_tiff(const std::string& path) {
+std::shared_ptr<const ImageFile> open_tiff(const std::string& path, int bands) {
   const TiffFile file(path);
   const auto pages = std::make_shared<std::vector<std::uint64_t>>();
   for (;;) {
@@ -48,11 +48,11 @@ std::shared_ptr<const ImageFile> open_tiff(const std::string& path) {
     file.check(QCORTEX_TIFF(TIFFReadDirectory)(file.handle()) != 0);
   }
   if (pages->empty()) throw NotData(path + " holds only previews");
-  return indexed_images(path, pages->size(), [path, pages] {
-    return [pages, opened = std::make_shared<TiffFile>(path)](std::uint64_t index,
-                                                              const std::string& name) {
+  return indexed_images(path, pages->size(), bands, [path, pages, bands] {
+    return [pages, bands, opened = std::make_shared<TiffFile>(path)](std::uint64_t index,
+                                                                     const std::string& name) {
       opened->check(QCORTEX_TIFF(TIFFSetSubDirectory)(opened->handle(), (*pages)[index]) != 0);
-      return decode_tiff_page(*opened, name);
+      return decode_tiff_page(*opened, name, bands);
     };
   });
 }

@@ -40,7 +40,7 @@ class TiffFile {
   TIFF* handle_ = nullptr;
 };
 
-/// The current page's upright grey pixels. `name` is for messages.
-Rows decode_tiff_page(const TiffFile& file, const std::string& name);
+/// The current page's upright pixels. `name` is for messages.
+Rows decode_tiff_page(const TiffFile& file, const std::string& name, int bands);
 
 }  // namespace qcortex::host

@@ -1,3 +1,4 @@
+#include <array>
 #include <cmath>
 #include <vector>
 
@@ -14,11 +15,12 @@ constexpr std::size_t most_samples_per_pixel = 64;
 /// Grey, RGB and palette pages, at any depth, in strips or tiles.
 class PageDecoder {
  public:
-  PageDecoder(const TiffFile& file, const std::string& name) : file_(file), name_(name) {}
+  PageDecoder(const TiffFile& file, const std::string& name, int bands)
+      : file_(file), name_(name), bands_(bands) {}
 
   Rows decode() {
     Rows pixels = blank_image(file_.field<std::uint32_t>(TIFFTAG_IMAGELENGTH),
-                              file_.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH), name_);
+                              file_.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH), bands_, name_);
     const auto orientation = file_.field<std::uint16_t>(TIFFTAG_ORIENTATION);
     if (photometric_ > PHOTOMETRIC_PALETTE) {
       read_as_rgba(pixels, orientation);
@@ -28,18 +30,19 @@ class PageDecoder {
       if (photometric_ == PHOTOMETRIC_PALETTE) apply_palette(pixels);
       check_finite(pixels, name_);
     }
-    return upright(std::move(pixels), orientation);
+    return upright(std::move(pixels), orientation, bands_);
   }
 
  private:
   /// YCbCr, CMYK and Lab are left to libtiff, which gives 8 bits.
   void read_as_rgba(Rows& pixels, int orientation) const {
-    Eigen::VectorX<std::uint32_t> rgba(pixels.size());
-    file_.check(QCORTEX_TIFF(TIFFReadRGBAImageOriented)(file_.handle(), pixels.cols(),
-                                                        pixels.rows(), rgba.data(), orientation,
+    const Eigen::Index columns = pixels.cols() / bands_;
+    Eigen::VectorX<std::uint32_t> rgba(pixels.rows() * columns);
+    file_.check(QCORTEX_TIFF(TIFFReadRGBAImageOriented)(file_.handle(), columns, pixels.rows(),
+                                                        rgba.data(), orientation,
                                                         /*stop on error*/ 1) != 0);
     for (Eigen::Index y = 0; y < pixels.rows(); ++y) {
-      to_grey({uint8_element, 4, 255}, &rgba[y * pixels.cols()], row_of(pixels, y));
+      to_pixels({uint8_element, 4, 255}, &rgba[y * columns], bands_, row_of(pixels, y));
     }
   }
 
@@ -78,9 +81,9 @@ class PageDecoder {
 
   void read_blocks(Rows& pixels) const {
     TIFF* tiff = file_.handle();
+    const Eigen::Index columns = pixels.cols() / bands_;
     const bool tiled = QCORTEX_TIFF(TIFFIsTiled)(tiff) != 0;
-    const Eigen::Index width =
-        tiled ? file_.field<std::uint32_t>(TIFFTAG_TILEWIDTH) : pixels.cols();
+    const Eigen::Index width = tiled ? file_.field<std::uint32_t>(TIFFTAG_TILEWIDTH) : columns;
     const Eigen::Index height =
         tiled ? file_.field<std::uint32_t>(TIFFTAG_TILELENGTH)
               : std::min<Eigen::Index>(file_.field<std::uint32_t>(TIFFTAG_ROWSPERSTRIP),
@@ -97,7 +100,7 @@ class PageDecoder {
 
     for (Eigen::Index top = 0; top < pixels.rows(); top += height) {
       const Eigen::Index rows = std::min(height, pixels.rows() - top);
-      for (Eigen::Index left = 0; left < pixels.cols(); left += width) {
+      for (Eigen::Index left = 0; left < columns; left += width) {
         for (std::size_t plane = 0; plane < planes; ++plane) {
           void* into = &block[plane * plane_size];
           const tmsize_t got =
@@ -113,8 +116,9 @@ class PageDecoder {
           for (std::size_t plane = 0; is_packed() && plane < planes; ++plane) {
             unpack(row + plane * plane_size, {&unpacked[plane * row_samples], row_samples});
           }
-          to_grey(format, is_packed() ? static_cast<const void*>(unpacked.data()) : row,
-                  row_of(pixels, top + y).subspan(left, std::min(width, pixels.cols() - left)));
+          to_pixels(format, is_packed() ? static_cast<const void*>(unpacked.data()) : row, bands_,
+                    row_of(pixels, top + y)
+                        .subspan(left * bands_, std::min(width, columns - left) * bands_));
         }
       }
     }
@@ -126,14 +130,19 @@ class PageDecoder {
     const std::uint16_t* blue = nullptr;
     file_.check(QCORTEX_TIFF(TIFFGetField)(file_.handle(), TIFFTAG_COLORMAP, &red, &green, &blue) !=
                 0);
-    indices = indices.unaryExpr([&](float index) {
-      const auto entry = static_cast<std::size_t>(index);
-      return luma(red[entry], green[entry], blue[entry]) / 65535;
-    });
+    const std::array colours{red, green, blue};
+    for (Eigen::Index at = 0; at < indices.size(); ++at) {
+      float& value = indices.data()[at];
+      const auto entry = static_cast<std::size_t>(value);
+      value = (bands_ == 1 ? luma(red[entry], green[entry], blue[entry])
+                           : static_cast<float>(colours[at % 3][entry])) /
+              65535;
+    }
   }
 
   const TiffFile& file_;
   const std::string& name_;
+  int bands_;
   int photometric_ = file_.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
   std::size_t bits_ = file_.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE);
   std::size_t samples_ = file_.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL);
@@ -143,8 +152,8 @@ class PageDecoder {
 
 }  // namespace
 
-Rows decode_tiff_page(const TiffFile& file, const std::string& name) {
-  return PageDecoder(file, name).decode();
+Rows decode_tiff_page(const TiffFile& file, const std::string& name, int bands) {
+  return PageDecoder(file, name, bands).decode();
 }
 
 }  // namespace qcortex::host

@@ -4,7 +4,7 @@
 
 namespace qcortex::host {
 
-Rows decode_van_hateren(std::string_view bytes, const std::string& name) {
+Rows decode_van_hateren(std::string_view bytes, const std::string& name, int bands) {
   constexpr std::size_t height = 1024;
   constexpr std::size_t width = 1536;
   constexpr Element element{'u', 2, true};
@@ -12,8 +12,8 @@ Rows decode_van_hateren(std::string_view bytes, const std::string& name) {
     fail("{} has {} bytes, but a van Hateren image has {}", name, bytes.size(),
          height * width * element.size);
   }
-  Rows pixels(height, width);
-  to_grey({element, 1, 65535}, bytes.data(), {pixels.data(), height * width});
+  Rows pixels(height, width * bands);
+  to_pixels({element, 1, 65535}, bytes.data(), bands, {pixels.data(), height * width * bands});
   return pixels;
 }
 

@@ -3,7 +3,6 @@
 #include <map>
 #include <set>
 
-#include "host_tools/io/readers/tables/number.hpp"
 #include "host_tools/io/readers/text.hpp"
 #include "host_tools/support/error.hpp"
 
@@ -12,121 +11,98 @@ namespace {
 
 bool contains(std::string_view text, char c) { return text.find(c) != std::string_view::npos; }
 
-bool occurs(const Sample& sample, char c) {
-  return std::ranges::any_of(sample.head,
-                             [&](const SampleLine& line) { return contains(line.text, c); });
-}
-
-Reading read_as(const Sample& sample, Dialect dialect) {
+Reading read_with(std::span<const std::string_view> lines, char separator) {
   constexpr std::size_t clean_weight = 4;
-  std::map<std::size_t, Reading> by_extent;
+  std::map<std::size_t, Reading> by_width;
   Cells cells;
-  for (const SampleLine& line : sample.head) {
-    if (is_comment(line.text) ||
-        (dialect.separator != ' ' && !contains(line.text, dialect.separator))) {
-      continue;
-    }
-    split_cells(line.text, dialect.separator, cells);
-    std::size_t extent = 0;
+  for (const std::string_view line : lines) {
+    if (separator != ' ' && !contains(line, separator)) continue;
+    split_cells(line, separator, cells);
     std::size_t digits = 0;
     bool clean = true;
-    for (std::size_t column = 0; column < cells.size(); ++column) {
-      const CellKind kind = kind_of(cells[column], dialect);
-      if (kind == CellKind::number) digits += std::ranges::count_if(cells[column], is_digit);
-      if (kind == CellKind::misspelt) clean = false;
-      if (kind != CellKind::empty && kind != CellKind::text) extent = column + 1;
+    for (const std::string_view cell : cells) {
+      if (parse_number(cell, {separator, '.'}) || parse_number(cell, {separator, ','})) {
+        digits += std::ranges::count_if(cell, is_digit);
+      } else if (kind_of(cell, {separator, '.'}) == CellKind::garbled) {
+        clean = false;
+      }
     }
     if (digits == 0) continue;
-    Reading& reading = by_extent[extent];
-    reading.rows.push_back(cells);
-    reading.clean_rows += clean ? 1 : 0;
-    reading.score += digits * (clean ? clean_weight : 1);
+    by_width[cells.size()].rows.push_back(cells);
+    by_width[cells.size()].score += digits * (clean ? clean_weight : 1);
   }
   Reading best;
-  for (auto& [extent, reading] : by_extent) {
-    if (reading.score < best.score) continue;
-    best = std::move(reading);
-    best.extent = extent;
+  for (auto& [width, reading] : by_width) {
+    if (reading.score >= best.score) best = std::move(reading);
   }
-  best.dialect = dialect;
+  best.dialect.separator = separator;
   return best;
-}
-
-/// Of two marks that make equal sense, this leaves `decimal` at 0.
-Reading read_with(const Sample& sample, char separator, char decimal) {
-  if (decimal != 0) return read_as(sample, {separator, decimal});
-  Reading with_point = read_as(sample, {separator, '.'});
-  if (separator == ',' && !occurs(sample, '"')) return with_point;
-  Reading with_comma = read_as(sample, {separator, ','});
-  if (with_point.score == with_comma.score) with_point.dialect.decimal = 0;
-  return with_comma.score > with_point.score ? std::move(with_comma) : std::move(with_point);
 }
 
 bool is_zero_padded(std::string_view cell) {
   return cell.size() > 1 && cell[0] == '0' && is_digit(cell[1]);
 }
 
-/// Lines such as 3,05 and -0,5 are single numbers: nobody writes two integers that way.
-bool commas_lie_inside_numbers(const Reading& by_commas, const Reading& by_spaces) {
-  const auto any_row = [&](auto test) { return std::ranges::any_of(by_commas.rows, test); };
-  return by_spaces.clean_rows >= by_commas.clean_rows && by_spaces.extent == 1 &&
-         any_row(
-             [](const Cells& row) { return row[0] == "-0" || is_zero_padded(cell_at(row, 1)); }) &&
-         !any_row([](const Cells& row) { return is_zero_padded(row[0]); });
-}
-
 /// Spaces also occur inside dates and labels, so they separate only when nothing else does.
 bool spaces_are_better(const Reading& by_spaces, const Reading& other) {
-  if (other.score == 0 || by_spaces.clean_rows > 2 * other.clean_rows) return true;
-  if (other.dialect.separator == '\t') {
-    return by_spaces.clean_rows > other.clean_rows;  // aligned by tabs
+  if (other.score == 0 || by_spaces.score > 2 * other.score) return true;
+  if (other.dialect.separator == '\t') {  // columns aligned by runs of tabs
+    return by_spaces.rows.size() > other.rows.size() && by_spaces.score > other.score;
   }
-  return other.dialect.separator == ',' && commas_lie_inside_numbers(other, by_spaces);
+  // 3,05 and -0,5 are single numbers: nobody writes two integers that way.
+  const auto any_row = [&](auto test) { return std::ranges::any_of(other.rows, test); };
+  return other.dialect.separator == ',' && by_spaces.score >= other.score &&
+         by_spaces.rows[0].size() == 1 &&
+         any_row([](auto& row) { return row[0] == "-0" || is_zero_padded(cell_at(row, 1)); }) &&
+         !any_row([](auto& row) { return is_zero_padded(row[0]); });
 }
 
-Reading choose_separator(const Sample& sample, char decimal) {
-  if (sample.declared_separator != 0) {
-    Reading declared = read_with(sample, sample.declared_separator, decimal);
-    if (declared.score > 0) return declared;
-  }
-  Reading best;
+Reading choose_separator(std::span<const std::string_view> lines, Dialect given) {
+  Reading best = given.separator != 0 ? read_with(lines, given.separator) : Reading{};
+  if (best.score > 0) return best;
+  const bool quotes = std::ranges::any_of(lines, [](auto line) { return contains(line, '"'); });
   for (const char separator : {'\t', ';', '|', ','}) {
-    const bool is_the_decimal_mark = separator == decimal && !occurs(sample, '"');
-    if (is_the_decimal_mark || !occurs(sample, separator)) continue;
-    Reading reading = read_with(sample, separator, decimal);
+    if (separator == given.decimal && !quotes) continue;
+    Reading reading = read_with(lines, separator);
     if (reading.score > best.score) best = std::move(reading);
   }
-  Reading by_spaces = read_with(sample, ' ', decimal);
+  Reading by_spaces = read_with(lines, ' ');
   return spaces_are_better(by_spaces, best) ? std::move(by_spaces) : std::move(best);
 }
 
-/// Settles cells such as 1,234, which are numbers under both marks.
+/// Cells such as 1,5 decide. Those such as 1,234 are numbers under both marks.
 char choose_decimal(const Reading& reading, const std::string& path) {
   const char separator = reading.dialect.separator;
-  std::set<char> marks;
+  std::ptrdiff_t lead_of_points = 0;
+  std::set<char> marks;  // of the doubtful cells
   std::string_view example;
   bool beside_integers = false;
   bool surely_thousands = false;
-  for (std::size_t column = 0; column < reading.extent; ++column) {
+  for (std::size_t column = 0; column < reading.rows[0].size(); ++column) {
     bool doubtful = false;
     bool integers = false;
     bool final_zero = false;
     for (const Cells& row : reading.rows) {
       const std::string_view cell = row[column];
-      if (parse_number(cell, reading.dialect)) {
+      const bool with_point = parse_number(cell, {separator, '.'}).has_value();
+      const bool with_comma = parse_number(cell, {separator, ','}).has_value();
+      lead_of_points += int{with_point} - int{with_comma};
+      if (!with_point || !with_comma) continue;
+      if (!contains(cell, '.') && !contains(cell, ',')) {
         integers |= cell != "0";
-      } else if (parse_number(cell, {separator, '.'})) {
-        doubtful = true;
-        final_zero |= cell.ends_with('0');
-        marks.insert(contains(cell, '.') ? '.' : ',');
-        example = cell;
+        continue;
       }
+      doubtful = true;
+      final_zero |= cell.ends_with('0');
+      marks.insert(contains(cell, '.') ? '.' : ',');
+      example = cell;
     }
     beside_integers |= doubtful && integers;
     // A format that drops the fraction of 987 would also drop the last digit of 1,230.
     surely_thousands |= final_zero && integers;
   }
-  if (marks.empty()) return 0;
+  if (lead_of_points != 0) return lead_of_points > 0 ? '.' : ',';
+  if (marks.empty()) return separator == ',' ? '.' : 0;
   if (marks == std::set{'.'}) {
     if (separator == ' ' || separator == ',' || (separator != ';' && !beside_integers)) return '.';
     if (surely_thousands) return ',';
@@ -142,10 +118,31 @@ char choose_decimal(const Reading& reading, const std::string& path) {
 
 }  // namespace
 
-Reading best_reading(const Sample& sample, char decimal) {
-  Reading reading = choose_separator(sample, decimal);
-  if (reading.dialect.decimal == 0) reading.dialect.decimal = choose_decimal(reading, sample.path);
+Reading best_reading(std::span<const std::string_view> lines, Dialect given,
+                     const std::string& path) {
+  Reading reading = choose_separator(lines, given);
+  const bool settled = given.decimal != 0 || reading.rows.empty();
+  reading.dialect.decimal = settled ? given.decimal : choose_decimal(reading, path);
   return reading;
+}
+
+bool could_be_split_numbers(const Reading& reading) {
+  constexpr std::size_t enough_to_show_a_zero = 100;  // a tenth of all fractions start with one
+  std::size_t long_fractions = 0;
+  bool starts_with_zero = false;
+  for (const Cells& row : reading.rows) {
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      const bool fraction = column % 2 == 1;
+      const std::string_view cell = row[column];
+      if (cell.find_first_not_of(fraction ? "0123456789" : "-0123456789") != cell.npos) {
+        return false;
+      }
+      long_fractions += fraction && cell.size() > 1 ? 1 : 0;
+      starts_with_zero |= fraction && is_zero_padded(cell);
+    }
+  }
+  return reading.dialect.separator == ',' &&
+         (starts_with_zero || long_fractions < enough_to_show_a_zero);
 }
 
 }  // namespace qcortex::host::tables

@@ -1,178 +1,189 @@
 #include "host_tools/io/readers/tables/layout.hpp"
 
-#include <fmt/format.h>
-
 #include <cmath>
 
 #include "host_tools/io/readers/columns.hpp"
 #include "host_tools/io/readers/input_file.hpp"
-#include "host_tools/io/readers/tables/axis_column.hpp"
-#include "host_tools/io/readers/tables/header.hpp"
-#include "host_tools/io/readers/tables/number.hpp"
+#include "host_tools/io/readers/tables/clock.hpp"
 #include "host_tools/io/readers/text.hpp"
 
 namespace qcortex::host::tables {
 namespace {
 
-/// Whether each pair of cells could be the two sides of a decimal comma.
-bool could_be_split_numbers(const std::vector<Cells>& rows) {
-  constexpr std::size_t enough_to_show_a_zero = 100;  // a tenth of all fractions start with one
-  std::size_t long_fractions = 0;
-  bool starts_with_zero = false;
-  for (const Cells& row : rows) {
-    for (std::size_t column = 0; column < row.size(); ++column) {
-      const bool fraction = column % 2 == 1;
-      if (row[column].find_first_not_of(fraction ? "0123456789" : "-0123456789") !=
-          std::string_view::npos) {
-        return false;
-      }
-      if (!fraction || row[column].size() < 2) continue;
-      ++long_fractions;
-      starts_with_zero |= row[column].front() == '0';
-    }
+/// Consecutive lines that are not blank.
+struct Run {
+  std::vector<std::string_view> lines;
+  std::vector<Lines::Position> starts;
+};
+
+Run take_run(Lines& lines, std::size_t most_lines, std::size_t until) {
+  Run run;
+  while (run.lines.size() < most_lines && lines.position().offset < until) {
+    const Lines::Position start = lines.position();
+    const std::string_view line = lines.next().value_or("");
+    if (line.find_first_not_of(' ') == std::string_view::npos) continue;
+    run.lines.push_back(line);
+    run.starts.push_back(start);
   }
-  return starts_with_zero || long_fractions < enough_to_show_a_zero;
+  return run;
 }
 
-class LayoutFinder {
- public:
-  LayoutFinder(const std::string& path, const InputSettings& settings)
-      : settings_(settings),
-        sample_(take_sample(path, settings.skip_lines)),
-        reading_(best_reading(sample_, settings.decimal)),
-        layout_{Grid(reading_)},
-        header_(find_header(sample_, reading_, layout_.grid)) {}
+/// The first lines, short runs from all over the rest, and the last lines. No line comes twice.
+std::vector<Run> take_sample(Lines lines, std::size_t size, int skip_lines) {
+  constexpr std::size_t head_lines = 1000;
+  constexpr std::size_t head_bytes = std::size_t{2} << 20;
+  constexpr std::size_t probes = 48;
+  constexpr std::size_t probe_lines = 12;
+  constexpr std::size_t tail_lines = 200;
+  while (skip_lines > 0 && lines.next()) --skip_lines;
+  const std::size_t start = lines.position().offset;
+  std::vector<Run> runs{take_run(lines, head_lines, std::min(size, start + head_bytes))};
+  const std::size_t rest = lines.position().offset;
+  if (rest == size) return runs;
 
-  TableLayout find() && {
-    if (reading_.rows.empty() || header_.lines == sample_.head.size()) {
-      throw NotData(
-          sample_.path +
-          " has no rows of numbers near its start; if a long text precedes them, add `skip_lines`");
-    }
-    if (settings_.transpose) {
-      fail("`transpose` is for arrays; save the table {} with one sample per row", sample_.path);
-    }
-    check_commas_separate();
-    layout_.start = sample_.head[header_.lines].position;
-    layout_.width = std::max(reading_.extent, header_.names.size());
-    for (std::size_t index = 0; index < header_.lines; ++index) {
-      layout_.header_lines.insert(sample_.head[index].text);
-    }
+  const std::size_t line_size = (rest - start) / std::max<std::size_t>(runs[0].lines.size(), 1);
+  const std::size_t tail = size - std::min(size - rest, tail_lines * line_size);
+  const auto skip_to = [&](std::size_t offset) {
+    if (offset <= lines.position().offset) return;
+    lines.go_to({offset, 0});
+    lines.next();
+  };
+  for (std::size_t probe = 0; probe < probes; ++probe) {
+    skip_to(rest + (tail - rest) * probe / probes);
+    runs.push_back(take_run(lines, probe_lines, tail));
+  }
+  skip_to(tail);
+  runs.push_back(take_run(lines, SIZE_MAX, size));
+  return runs;
+}
 
-    if (settings_.columns.empty()) {
-      choose_signals();
-    } else {
-      layout_.columns =
-          choose_columns(settings_.columns, layout_.width, header_.names, sample_.path);
-    }
-    if (!header_.names.empty()) {
-      for (const std::size_t column : layout_.columns) {
-        layout_.names.push_back(header_.names[column]);
+/// Takes a first line such as sep=; out of `head`.
+char take_declared_separator(Run& head) {
+  std::string_view line = head.lines.empty() ? "" : head.lines.front();
+  if (line.starts_with('"')) line.remove_prefix(1);
+  constexpr std::string_view key = "sep=";
+  if (line.size() <= key.size() || !line.starts_with(key)) return 0;
+  head.lines.erase(head.lines.begin());
+  head.starts.erase(head.starts.begin());
+  return line[key.size()];
+}
+
+[[noreturn]] void refuse_as_text(const std::string& path) {
+  throw NotData(
+      path +
+      " has no rows of numbers near its start; if a long text precedes them, add `skip_lines`");
+}
+
+/// Every column of numbers, less times and indices unless there is nothing else.
+void choose_signals(TableLayout& layout, const std::vector<Run>& sample,
+                    const std::vector<std::string>& names) {
+  const Grid& grid = layout.grid;
+  const std::string& path = layout.info.name;
+  std::vector<Runs> values(grid.kinds.size(), Runs(sample.size()));
+  Cells cells;
+  for (std::size_t run = 0; run < sample.size(); ++run) {
+    for (std::size_t index = 0; index < sample[run].lines.size(); ++index) {
+      const std::size_t offset = sample[run].starts[index].offset;
+      if (offset < layout.start.offset || offset >= layout.end) continue;
+      if (!grid.split(sample[run].lines[index], cells)) continue;
+      for (std::size_t column = 0; column < values.size(); ++column) {
+        const std::optional<double> value = parse_number(cell_at(cells, column), grid.dialect);
+        if (value && std::isfinite(*value)) values[column][run].push_back(*value);
       }
     }
-    return std::move(layout_);
   }
 
- private:
-  /// Two names above 1,5,2,5 suggest decimal commas that were saved without quotes.
-  void check_commas_separate() const {
-    if (reading_.dialect.separator != ',' || settings_.decimal != 0 || header_.lines == 0) return;
-    const std::string& line = sample_.head[header_.lines - 1].text;
-    if (!could_be_split_numbers(reading_.rows)) return;
-    const std::size_t names = std::ranges::count(line, ',') + 1;
-    if (header_.names.empty() && !is_comment(line) && 2 * names == reading_.extent) {
+  const auto leave_out = [&](std::size_t column, std::string_view why) {
+    const bool has_name = column < names.size() && !names[column].empty();
+    layout.left_out.push_back(fmt::format("column {}{} ({})", column + 1,
+                                          has_name ? " '" + names[column] + "'" : "", why));
+  };
+  std::vector<std::size_t> clocks;
+  for (std::size_t column = 0; column < layout.width; ++column) {
+    if (column < grid.kinds.size() && grid.kinds[column] == CellKind::decorated) {
       fail(
-          "{} is ambiguous: its header has half as many cells as its rows, so the commas may be "
-          "decimal marks; add `decimal` point or `decimal` comma",
-          sample_.path);
+          "column {} of {} has numbers with text attached; remove the text, or leave the column "
+          "out with `columns`",
+          column + 1, path);
+    }
+    if (!grid.is_numeric(column)) {
+      leave_out(column, "text or mostly empty");
+      continue;
+    }
+    std::optional<std::string_view> name;
+    if (!names.empty()) name = names[column];
+    const IsClock verdict = judge_clock(values[column], name);
+    if (verdict == IsClock::unclear) {
+      fail(
+          "{} is ambiguous: column {} only rises, but unevenly, so it may be a time or a signal; "
+          "choose the signals with `columns`",
+          path, column + 1);
+    }
+    (verdict == IsClock::yes ? clocks : layout.columns).push_back(column);
+    if (verdict == IsClock::yes && !layout.info.implied_rate) {
+      layout.info.implied_rate = rate_of_clock(values[column], name.value_or(""));
     }
   }
-
-  std::vector<Cells> data_rows(const std::vector<std::string_view>& lines) const {
-    std::vector<Cells> rows;
-    Cells cells;
-    for (const std::string_view line : lines) {
-      split_cells(line, reading_.dialect.separator, cells);
-      if (!is_comment(line) && layout_.grid.is_data(cells)) rows.push_back(cells);
-    }
-    return rows;
-  }
-
-  std::vector<double> values_in(const std::vector<Cells>& rows, std::size_t column) const {
-    std::vector<double> values;
-    for (const Cells& row : rows) {
-      const std::optional<double> value = parse_number(cell_at(row, column), reading_.dialect);
-      if (value && std::isfinite(*value)) values.push_back(*value);
-    }
-    return values;
-  }
-
-  std::optional<std::string_view> name_of(std::size_t column) const {
-    if (header_.names.empty()) return {};
-    return header_.names[column];
-  }
-
-  std::string describe(std::size_t column, std::string_view what) const {
-    const std::string_view name = name_of(column).value_or("");
-    return name.empty() ? fmt::format("column {} ({})", column + 1, what)
-                        : fmt::format("column {} '{}' ({})", column + 1, name, what);
-  }
-
-  /// Every column of numbers, less times and indices unless there is nothing else.
-  void choose_signals() {
-    checked_channels(reading_.extent, sample_.path);
-    std::vector<std::string_view> lines;
-    for (std::size_t index = header_.lines; index < sample_.head.size(); ++index) {
-      lines.push_back(sample_.head[index].text);
-    }
-    const std::vector<Cells> head = data_rows(lines);
-    const std::vector<Cells> probes = data_rows({sample_.probes.begin(), sample_.probes.end()});
-
-    std::vector<std::size_t> axes;
-    std::vector<std::string> left_out;
-    for (std::size_t column = 0; column < layout_.width; ++column) {
-      if (column < reading_.extent && layout_.grid.kinds[column] == CellKind::decorated) {
-        fail(
-            "column {} of {} has numbers with text attached, such as '{:.40}'; remove the text, or "
-            "leave the column out with `columns`",
-            column + 1, sample_.path, reading_.rows.back()[column]);
-      }
-      if (!layout_.grid.is_numeric(column)) {
-        left_out.push_back(describe(column, "text or mostly empty"));
-        continue;
-      }
-      const IsAxis verdict =
-          judge_axis(values_in(head, column), values_in(probes, column), name_of(column));
-      if (verdict == IsAxis::unclear) {
-        fail(
-            "{} is ambiguous: column {} only rises, but unevenly, so it may be a time or a signal; "
-            "choose the signals with `columns`",
-            sample_.path, column + 1);
-      }
-      (verdict == IsAxis::yes ? axes : layout_.columns).push_back(column);
-    }
-    if (layout_.columns.empty()) layout_.columns.swap(axes);
-    if (layout_.columns.empty()) throw NotData(sample_.path + " has no column of numbers");
-    for (const std::size_t column : axes) {
-      left_out.push_back(describe(column, "a time or an index"));
-    }
-    if (!left_out.empty()) {
-      layout_.remark =
-          fmt::format("left out {}; `columns` chooses otherwise", fmt::join(left_out, ", "));
-    }
-  }
-
-  const InputSettings& settings_;
-  Sample sample_;
-  Reading reading_;
-  TableLayout layout_;
-  Header header_;
-};
+  if (layout.columns.empty()) layout.columns.swap(clocks);
+  if (layout.columns.empty()) throw NotData(path + " has no column of numbers");
+  for (const std::size_t column : clocks) leave_out(column, "a time or an index");
+}
 
 }  // namespace
 
 TableLayout find_layout(const std::string& path, const InputSettings& settings) {
-  return LayoutFinder(path, settings).find();
+  const auto text = open_text(path);
+  const std::size_t size = text->bytes().size();
+  std::vector<Run> sample = take_sample({text, path}, size, settings.skip_lines);
+  const Dialect given{take_declared_separator(sample.front()), settings.decimal};
+  std::vector<std::string_view> lines;
+  for (const Run& run : sample) {
+    std::ranges::remove_copy_if(run.lines, std::back_inserter(lines), is_plain_comment);
+  }
+  const Reading reading = best_reading(lines, given, path);
+  if (reading.rows.empty()) refuse_as_text(path);
+
+  TableLayout layout{Grid(reading), text, {path}};
+  const Run& head = sample.front();
+  const Run& tail = sample.back();
+  if (layout.grid.kinds.empty()) refuse_as_text(path);
+  const auto [header_lines, names] = layout.grid.find_header(head.lines, reading);
+  if (header_lines == head.lines.size()) refuse_as_text(path);
+  if (settings.transpose) {
+    fail("`transpose` is for arrays; save the table {} with one sample per row", path);
+  }
+  // Two names above 1,5,2,5 suggest decimal commas that were saved without quotes.
+  const std::string_view above = header_lines > 0 ? head.lines[header_lines - 1] : "#";
+  if (settings.decimal == 0 && names.empty() && !has_comment_mark(above) &&
+      2 * (std::ranges::count(above, ',') + 1) == std::ssize(layout.grid.kinds) &&
+      could_be_split_numbers(reading)) {
+    fail(
+        "{} is ambiguous: its header has half as many cells as its rows, so the commas may be "
+        "decimal marks; add `decimal` point or `decimal` comma",
+        path);
+  }
+  layout.start = head.starts[header_lines];
+  layout.header_lines.insert(head.lines.begin(), head.lines.begin() + std::ptrdiff_t(header_lines));
+  layout.width = std::max(layout.grid.kinds.size(), names.size());
+  if (!names.empty() && parse_number(names.front(), reading.dialect))
+    layout.left_out.emplace_back("a first row that numbers the columns");
+  layout.end = size;
+  if (const std::size_t footer = layout.grid.count_footer(tail.lines, reading.rows); footer > 0) {
+    const std::size_t first = tail.lines.size() - footer;
+    layout.end = tail.starts[first].offset;
+    layout.left_out.push_back(fmt::format("{} line{} below the data, from '{:.40}'", footer,
+                                          footer == 1 ? "" : "s", tail.lines[first]));
+  }
+
+  if (settings.columns.empty()) {
+    checked_channels(layout.grid.kinds.size(), path);
+    choose_signals(layout, sample, names);
+  } else {
+    layout.columns = choose_columns(settings.columns, layout.width, names, path);
+  }
+  layout.info.columns = static_cast<int>(layout.columns.size());
+  if (!names.empty()) layout.info.column_names = pick(names, layout.columns);
+  return layout;
 }
 
 }  // namespace qcortex::host::tables

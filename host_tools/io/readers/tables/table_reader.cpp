@@ -1,10 +1,8 @@
 #include <cmath>
-#include <utility>
 
 #include "host_tools/io/readers/input_file.hpp"
 #include "host_tools/io/readers/tables/layout.hpp"
-#include "host_tools/io/readers/tables/number.hpp"
-#include "host_tools/support/feedback.hpp"
+#include "host_tools/io/readers/text.hpp"
 
 namespace qcortex::host {
 namespace {
@@ -15,10 +13,11 @@ constexpr std::uint64_t rows_per_mark = 256;
 
 class TableReader final : public SignalReader {
  public:
-  TableReader(const std::string& path, std::shared_ptr<const TableLayout> layout)
-      : lines_(path), layout_(std::move(layout)), dialect_(layout_->grid.dialect) {
+  TableReader(std::shared_ptr<const TableLayout> layout, bool gaps)
+      : layout_(std::move(layout)), gaps_(gaps) {
     lines_.go_to(layout_->start);
   }
+  ~TableReader() override { layout_->text->release(); }
 
   Eigen::Index read(double* into, Eigen::Index most) override {
     Eigen::Index count = 0;
@@ -39,101 +38,75 @@ class TableReader final : public SignalReader {
   }
 
  private:
-  /// Text may follow the data, but not interrupt it.
   bool read_row(double* into) {
-    std::uint64_t text_line = 0;
-    while (const std::optional<std::string_view> line = lines_.next()) {
-      if (is_comment(*line)) continue;
-      split_cells(*line, dialect_.separator, cells_);
-      if (cells_.empty()) continue;
-      const std::optional<std::size_t> faulty = parse_cells(into);
-      const bool plainly_data = !faulty && starts_with_digits(cells_.front());
-      if (!plainly_data && layout_->header_lines.contains(*line)) continue;
-      if (!plainly_data && !layout_->grid.is_data(cells_)) {
-        if (text_line == 0) text_line = lines_.number();
+    while (lines_.position().offset < layout_->end) {
+      const std::string_view line = lines_.next().value_or("");
+      if (!grid_.split(line, cells_)) continue;
+      // A row of data may equal a header that numbers the columns, or one of bare separators.
+      if (layout_->header_lines.contains(line) && !parse_number(cells_[0], grid_.dialect) &&
+          !std::ranges::all_of(cells_, &std::string_view::empty)) {
         continue;
       }
-      if (text_line != 0) {
-        fail(
-            "{} has text among its numbers, on line {}; if the data start below it, add "
-            "`skip_lines` {}",
-            lines_.path(), text_line, text_line);
-      }
       check_cell_count();
-      if (faulty) refuse_cell(*faulty);
+      for (const std::size_t column : layout_->columns) {
+        const std::optional<double> value = parse_number(cell_at(cells_, column), grid_.dialect);
+        *into++ = value && std::isfinite(*value) ? *value : gap(column, value);
+      }
       if (++row_ == marks_.size() * rows_per_mark) marks_.push_back(lines_.position());
       return true;
-    }
-    if (text_line != 0 && !std::exchange(footer_noted_, true)) {
-      note(fmt::format("{}: left out the text below the data, from line {}", lines_.path(),
-                       text_line));
     }
     return false;
   }
 
-  /// The first column that holds no finite number, if any.
-  std::optional<std::size_t> parse_cells(double* into) const {
-    for (const std::size_t column : layout_->columns) {
-      const std::optional<double> value = parse_number(cell_at(cells_, column), dialect_);
-      if (!value || !std::isfinite(*value)) return column;
-      *into++ = *value;
-    }
-    return {};
-  }
-
-  /// A cell too many or, between spaces, too few would shift the others.
+  /// A cell too many or too few would shift the others.
   void check_cell_count() const {
-    const std::size_t expected = layout_->grid.kinds.size();
-    const bool too_few = dialect_.separator == ' ' && cells_.size() < expected;
-    if (too_few ||
-        (cells_.size() > layout_->width && parse_number(cells_[layout_->width], dialect_))) {
-      fail("{} has {} cells in {}, where other rows have {}{}", lines_.path(), cells_.size(),
-           place(), expected, first_row_hint());
+    if (cells_.size() < grid_.kinds.size() ||
+        (cells_.size() > layout_->width && parse_number(cells_[layout_->width], grid_.dialect))) {
+      refuse(fmt::format("{} cells, where other rows have {},", cells_.size(), grid_.kinds.size()));
     }
   }
 
-  [[noreturn]] void refuse_cell(std::size_t column) const {
+  /// What stands for a cell without a finite number.
+  double gap(std::size_t column, std::optional<double> value) const {
     const std::string_view cell = cell_at(cells_, column);
-    const CellKind kind = kind_of(cell, dialect_);
-    const std::string where = fmt::format("{}, column {}", place(), column + 1);
-    if (kind == CellKind::empty) {
-      fail("{} has no value in {}{}", lines_.path(), where, first_row_hint());
+    const CellKind kind = kind_of(cell, grid_.dialect);
+    const std::string where = fmt::format(", column {}", column + 1);
+    if (value && std::isinf(*value)) refuse("infinity", where);
+    if (value || kind == CellKind::empty || kind == CellKind::missing) {
+      if (gaps_) return NAN;
+      refuse(value ? "NaN" : "no value", where);
     }
-    if (kind == CellKind::number) {
-      fail("{} has {} in {}", lines_.path(),
-           std::isnan(parse_number(cell, dialect_).value_or(0)) ? "NaN" : "infinity", where);
-    }
-    fail("{} has '{:.40}' in {}, which is not a number{}", lines_.path(), cell, where,
-         kind == CellKind::misspelt ? " as this table writes them; see `decimal` and `columns`"
-                                    : first_row_hint());
+    const bool misspelt = kind == CellKind::garbled && cell[0] != '#';
+    refuse(fmt::format("'{:.40}'", cell),
+           where + ", which is not a number" +
+               (misspelt ? " as this table writes them; see `decimal` and `columns`" : ""));
   }
 
-  std::string place() const { return fmt::format("row {} (line {})", row_ + 1, lines_.number()); }
-
-  std::string first_row_hint() const {
-    return row_ == 0
-               ? fmt::format("; if the data start below it, add `skip_lines` {}", lines_.number())
-               : "";
+  [[noreturn]] void refuse(std::string_view what, std::string_view more = {}) const {
+    const std::uint64_t line = lines_.position().lines_before;
+    const bool may_be_header = row_ == 0 || !grid_.is_row(cells_);
+    fail("{} has {} in row {} (line {}){}{}", layout_->info.name, what, row_ + 1, line, more,
+         may_be_header ? fmt::format("; if the data start below it, add `skip_lines` {}", line)
+                       : "");
   }
 
-  Lines lines_;
   std::shared_ptr<const TableLayout> layout_;
-  Dialect dialect_;
+  bool gaps_;
+  const Grid& grid_ = layout_->grid;
+  Lines lines_{layout_->text, layout_->info.name};
   Cells cells_;
   std::vector<Lines::Position> marks_{layout_->start};  ///< so that going back is cheap
   std::uint64_t row_ = 0;
-  bool footer_noted_ = false;
 };
 
 }  // namespace
 
 SignalFile open_table(const std::string& path, const InputSettings& settings) {
   const auto layout = std::make_shared<const TableLayout>(find_layout(path, settings));
-  return {{.name = path,
-           .columns = static_cast<int>(layout->columns.size()),
-           .column_names = layout->names},
-          [=] { return std::make_unique<TableReader>(path, layout); },
-          layout->remark};
+  layout->text->release();
+  return {layout->info,
+          [layout, gaps = settings.gaps] { return std::make_unique<TableReader>(layout, gaps); },
+          layout->left_out};
 }
 
 }  // namespace qcortex::host

@@ -4,7 +4,7 @@
 #include "host_tools/io/readers/images/pixels.hpp"
 #include "host_tools/io/readers/input_file.hpp"
 #include "host_tools/io/readers/limits.hpp"
-#include "host_tools/io/readers/video/child_process.hpp"
+#include "host_tools/support/child_process.hpp"
 
 namespace qcortex::host {
 namespace {
@@ -37,40 +37,45 @@ ChildProcess run_on(const std::string& path, const std::string& program,
 [[noreturn]] void refuse(const std::string& path, const ChildProcess& process) {
   const std::string cause = process.complaint();
   fail("the video {} is damaged, cut short or of an unknown kind: {}", path,
-       cause.empty() ? "it has no frames" : cause);
+       cause.empty() ? "it has no frames" : cause.substr(0, cause.find('\n')));
 }
 
-/// ffmpeg sends each frame once, upright, as a 16-bit PGM image.
+/// ffmpeg sends each frame once, upright, as a 16-bit PGM or PPM image.
 class VideoReader final : public ImageReader {
  public:
-  VideoReader(std::string path, std::uint64_t first)
+  VideoReader(std::string path, int bands, std::uint64_t first)
       : path_(std::move(path)),
+        bands_(bands),
         index_(first),
         ffmpeg_(run_on(path_, "ffmpeg",
-                       {"-nostdin", "-xerror", "-map", "0:V:0", "-vsync", "passthrough", "-vf",
+                       {"-nostdin", "-xerror", "-map", "0:V:0", "-fps_mode", "passthrough", "-vf",
                         fmt::format("trim=start_frame={},setpts=N/TB", first), "-pix_fmt",
-                        "gray16be", "-c:v", "pgm", "-f", "image2pipe", "-"})) {}
+                        bands == 1 ? "gray16be" : "rgb48be", "-c:v", bands == 1 ? "pgm" : "ppm",
+                        "-f", "image2pipe", "-"})) {}
 
   std::optional<Image> next() override {
     std::uint64_t width = 0;
     std::uint64_t height = 0;
-    if (std::fscanf(ffmpeg_.output(), "P5 %" SCNu64 " %" SCNu64 " 65535%*c", &width, &height) !=
+    if (std::fscanf(ffmpeg_.output(), "P%*c %" SCNu64 " %" SCNu64 " 65535%*c", &width, &height) !=
         2) {
       if (std::feof(ffmpeg_.output()) == 0 || !ffmpeg_.finish()) refuse(path_, ffmpeg_);
       return {};
     }
-    Image frame{fmt::format("{} (frame {})", path_, ++index_), blank_image(height, width, path_)};
-    samples_.resize(height * width);
+    Image frame{fmt::format("{} (frame {})", path_, ++index_),
+                blank_image(height, width, bands_, path_), bands_};
+    samples_.resize(frame.pixels.size());
     if (std::fread(samples_.data(), sizeof samples_[0], samples_.size(), ffmpeg_.output()) !=
         samples_.size()) {
       refuse(path_, ffmpeg_);
     }
-    to_grey({{'u', 2, true}, 1, 65535}, samples_.data(), {frame.pixels.data(), samples_.size()});
+    to_pixels({{'u', 2, true}, 1, 65535}, samples_.data(), 1,
+              {frame.pixels.data(), samples_.size()});
     return frame;
   }
 
  private:
   std::string path_;
+  int bands_;
   std::uint64_t index_;
   ChildProcess ffmpeg_;
   std::vector<std::uint16_t> samples_;
@@ -78,7 +83,7 @@ class VideoReader final : public ImageReader {
 
 class VideoFile final : public ImageFile {
  public:
-  explicit VideoFile(std::string path) : path_(std::move(path)) {
+  VideoFile(std::string path, int bands) : path_(std::move(path)), bands_(bands) {
     ChildProcess ffprobe = run_on(path_, "ffprobe",
                                   {"-select_streams", "V:0", "-count_packets", "-show_entries",
                                    "stream=nb_read_packets", "-of", "csv=p=0"});
@@ -89,18 +94,19 @@ class VideoFile final : public ImageFile {
   const std::string& name() const override { return path_; }
   std::uint64_t count() const override { return count_; }
   std::unique_ptr<ImageReader> read(std::uint64_t first) const override {
-    return std::make_unique<VideoReader>(path_, first);
+    return std::make_unique<VideoReader>(path_, bands_, first);
   }
 
  private:
   std::string path_;
+  int bands_;
   std::uint64_t count_ = 0;
 };
 
 }  // namespace
 
-std::shared_ptr<const ImageFile> open_video(const std::string& path) {
-  return std::make_shared<VideoFile>(path);
+std::shared_ptr<const ImageFile> open_video(const std::string& path, int bands) {
+  return std::make_shared<VideoFile>(path, bands);
 }
 
 }  // namespace qcortex::host

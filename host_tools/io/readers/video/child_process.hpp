@@ -1,3 +1,0 @@
-#pragma once
-
-#include "host_tools/support/child_process.hpp"

@@ -14,7 +14,7 @@ namespace qcortex {
 /// Passes bytes through, and ends with their CRC.
 class Section final : public Archive {
  public:
-  explicit Section(Archive& inner) : inner_(inner) {}
+  explicit Section(Archive& inner) : inner_(inner) { version = inner.version; }
 
   bool transfer(void* data, std::size_t size) override {
     const bool done = inner_.transfer(data, size);

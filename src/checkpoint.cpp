@@ -14,17 +14,23 @@ CheckpointStatus status(bool sound) {
 CheckpointStatus transfer_settings(Archive& archive, Settings& s) {
   Section section(archive);
   std::uint32_t found_magic = magic;
-  std::uint32_t version = checkpoint_version;
+  std::uint32_t& version = archive.version;
   if (!section.fields(found_magic, version) || found_magic != magic) return status(false);
   if (version > checkpoint_version) return CheckpointStatus::too_new;
   Formats& f = s.formats;
+  const auto fine_phase = [&] {
+    if (version > 1) return section.fields(s.fine, s.rows);
+    const bool streams = s.decorrelation == Decorrelation::constraint && s.anneal > 0;
+    s.fine = streams ? usual_fine : 0;
+    return true;
+  };
   return status(
       section.fields(s.inputs, s.neurons, s.seed, s.objective, s.decorrelation, s.reversal) &&
       section.flag(s.adapt_polarity) &&
       section.fields(s.window, s.anneal, s.growth, s.shrink, s.first_step, s.first_floor,
                      s.last_floor, s.ceiling, s.carry, s.contrast_limit, s.lambda, f.input,
                      f.response, f.drive, f.trace, f.weight, f.step) &&
-      section.flag(f.byte_weights) && section.close() && find_fault(s) == nullptr);
+      section.flag(f.byte_weights) && fine_phase() && section.close() && find_fault(s) == nullptr);
 }
 
 bool transfer_state(Archive& archive, Learner& learner) {

@@ -45,7 +45,7 @@ Formats preset_formats(Precision precision, Objective objective) {
 }
 
 Settings default_settings(int inputs, int neurons, Precision precision, Objective objective,
-                          Decorrelation decorrelation) {
+                          Decorrelation decorrelation, std::uint32_t rows) {
   const ObjectiveDefinition& goal = definition(objective);
   const bool constrained = decorrelation == Decorrelation::constraint;
   const bool quick = constrained && goal.bounded;
@@ -60,7 +60,13 @@ Settings default_settings(int inputs, int neurons, Precision precision, Objectiv
   // Neurons per input, 1 to 4 with 8 fraction bits. A crowd needs a stronger penalty to keep apart,
   // and longer to settle under it.
   const std::uint64_t crowding = std::clamp(256 * neurons / std::max(inputs, 1), 256, 1024);
-  const std::uint32_t window = quick ? 1000 : 2000;
+  // Shuffled rows need no long windows to outlast their order, and their fine phase is sure to
+  // come.
+  const bool file = quick && rows != 0;
+  const std::uint32_t window =
+      file ? std::max(256, 1000 * inputs / tuned_inputs)
+           : (quick ? 1000 : 2000) * std::max(1, (inputs + tuned_inputs / 2) / tuned_inputs);
+  const std::uint64_t anneal = file ? 160 : quick ? 240 : 300 * crowding / 256;
   return {
       .inputs = static_cast<std::uint16_t>(inputs),
       .neurons = static_cast<std::uint16_t>(neurons),
@@ -69,18 +75,20 @@ Settings default_settings(int inputs, int neurons, Precision precision, Objectiv
       .decorrelation = decorrelation,
       .reversal = Reversal::move,
       .adapt_polarity = quick,
-      .window = window * std::max(1, (inputs + tuned_inputs / 2) / tuned_inputs),
-      .anneal = static_cast<std::uint32_t>((quick ? 240 : 300 * crowding / 256) * stretch / 256),
+      .window = window,
+      .anneal = static_cast<std::uint32_t>(anneal * stretch / 256),
       .growth = ratio(12, 10),
       .shrink = ratio(1, 2),
       .first_step = step(constrained ? 340 : 200, 400),
       .first_floor = step(constrained ? 340 : 200, 400),
-      .last_floor = step(17, 28),
+      .last_floor = file ? step(34, 80) : step(17, 28),
       .ceiling = step(400, 500),
       .carry = constrained ? ratio(7, 16) : 0,
       .contrast_limit = ratio((quick ? 8 : 12) * stretch, 256),
       .lambda = static_cast<Constant>(goal.lambda * crowding / std::min<std::uint32_t>(size, 256)),
-      .formats = preset_formats(precision, objective)};
+      .formats = preset_formats(precision, objective),
+      .fine = constrained ? usual_fine : 0,
+      .rows = rows};
 }
 
 const char* find_fault(const Settings& s) {
@@ -93,10 +101,11 @@ const char* find_fault(const Settings& s) {
   }
   const bool constrained = s.decorrelation == Decorrelation::constraint;
   if (constrained && s.neurons > s.inputs) return "more neurons than inputs need the penalty";
-  if (!constrained && (s.carry != 0 || s.adapt_polarity)) {
-    return "the penalty has no carry or polarity";
+  if (!constrained && (s.carry != 0 || s.adapt_polarity || s.fine != 0)) {
+    return "the penalty has no carry, polarity or fine phase";
   }
   if (s.window < 1 || s.window > max_window) return "a window holds 1 to 100000 patches";
+  if (s.fine > 10'000) return "fine is at most 10000 updates";
   if (s.growth < one || s.growth > 3 * one || s.shrink > one) {
     return "growth must be 1 to 3, and shrink 0 to 1";
   }
@@ -110,12 +119,6 @@ const char* find_fault(const Settings& s) {
   }
   if (s.lambda < ratio(1, 1000)) return "lambda is at least 0.001";
   return find_fault(s.formats);
-}
-
-Constant step_floor(const Settings& s, std::uint64_t updates) {
-  if (updates >= s.anneal) return s.last_floor;
-  const std::uint64_t fall = s.first_floor - s.last_floor;
-  return s.last_floor + static_cast<Constant>(fall * (s.anneal - updates) / s.anneal);
 }
 
 }  // namespace qcortex

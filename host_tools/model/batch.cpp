@@ -12,6 +12,7 @@ Settings full_batch(Settings streaming, std::uint32_t patches) {
   s.first_floor = 0;
   s.last_floor = 0;
   s.anneal = 0;
+  s.fine = 0;
   s.ceiling = ratio(1, 2);
   s.carry = 0;
   s.adapt_polarity = false;

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "host_tools/support/error.hpp"
+#include "qcortex/schedule.hpp"
 
 namespace qcortex::host {
 
@@ -43,7 +44,9 @@ nlohmann::ordered_json describe(const Design& design) {
       {"reversal", reversal_names.at(static_cast<std::size_t>(s.reversal))},
       {"polarity", s.adapt_polarity ? "adapt" : "sparse"},
       {"window", s.window},
-      {"anneal", s.anneal}};
+      {"anneal", s.anneal},
+      {"fine", s.fine},
+      {"rows", s.rows}};
   for (const RuleConstant& each : rule_constants) all[each.name] = real(s.*each.value);
   if (design.floating) return all;
   for (const Quantity& quantity : quantities) {
@@ -63,7 +66,7 @@ std::uint32_t distinct_patches_needed(const Settings& settings) {
 }
 
 std::uint64_t patches_to_finish(const Settings& settings) {
-  return std::uint64_t{settings.window} * std::max<std::uint32_t>(settings.anneal, 1);
+  return settings.window * std::max<std::uint64_t>(Schedule{}.windows_left(settings), 1);
 }
 
 }  // namespace qcortex::host

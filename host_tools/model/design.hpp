@@ -69,7 +69,7 @@ std::string precision_name(const Design& design);
 /// Every setting by its option's name, for summaries and files.
 nlohmann::ordered_json describe(const Design& design);
 
-/// How many patches the rule needs to finish learning: the default of --patches.
+/// The fewest patches with which the rule can finish learning.
 std::uint64_t patches_to_finish(const Settings& settings);
 
 /// How many different patches of images it takes not to overfit.

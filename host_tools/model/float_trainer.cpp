@@ -29,6 +29,7 @@ class FloatTrainer final : public Trainer {
             .weights = state.weights,
             .steps = state.steps,
             .counters = state.counters,
+            .schedule = state.schedule,
             .state = std::move(writer.bytes)};
   }
 

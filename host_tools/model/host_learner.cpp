@@ -83,6 +83,7 @@ Model HostLearner::model() const {
               .weights = Matrix(settings.neurons, settings.inputs),
               .steps = Matrix(settings.neurons, settings.inputs),
               .counters = learner_->counters(),
+              .schedule = learner_->schedule(),
               .state = checkpoint()};
   for (int n = 0; n < settings.neurons; ++n) {
     for (int i = 0; i < settings.inputs; ++i) {

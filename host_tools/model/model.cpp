@@ -18,6 +18,12 @@ constexpr std::int64_t format_version = 1;
 Matrix Model::filters() const { return whitening->filters(weights); }
 Matrix Model::basis() const { return whitening->basis(weights); }
 
+std::uint64_t Model::patches_left() const {
+  const std::uint64_t window = design.settings.window;
+  return finished() ? 0
+                    : schedule.windows_left(design.settings) * window - counters.patches % window;
+}
+
 void save_model(const Model& model, const std::string& path, Sync sync) {
   Npz file;
   file.put_integer("format_version", format_version);
@@ -34,6 +40,8 @@ void save_model(const Model& model, const std::string& path, Sync sync) {
   file.put_integer("goal", model.bookmark.goal);
   file.put_integer("stream_is_raw", model.bookmark.raw ? 1 : 0);
   file.put_integer("stream_in_order", model.bookmark.in_order ? 1 : 0);
+  file.put_integer("goal_updates", model.bookmark.updates);
+  file.put_integer("goal_is_convergence", model.bookmark.to_convergence ? 1 : 0);
   if (model.whitening) {
     file.put_matrix("filters", model.filters());
     file.put_matrix("basis", model.basis());
@@ -68,6 +76,10 @@ Model load_model(const std::string& path) {
   model.bookmark = {file.text("stream"), static_cast<std::uint64_t>(file.integer("stream_start")),
                     static_cast<std::uint64_t>(file.integer("goal")),
                     file.integer("stream_is_raw") != 0, file.integer("stream_in_order") != 0};
+  if (file.has("goal_updates")) {
+    model.bookmark.updates = file.integer("goal_updates");
+    model.bookmark.to_convergence = file.integer("goal_is_convergence") != 0;
+  }
   if (model.bookmark.start > model.counters.patches) fail("{}: 'stream_start' is damaged", path);
   if (has_whitening(file, model_whitening_prefix)) {
     model.whitening = std::make_shared<Whitening>(get_whitening(file, model_whitening_prefix));

@@ -22,6 +22,9 @@ struct Bookmark {
   std::uint64_t goal = 0;   ///< how many the run was to end with
   bool raw = false;         ///< whether --whitening was applied to it
   bool in_order = false;
+  /// Past `goal`, the run goes on until it has made this many updates, or has converged.
+  std::uint64_t updates = 0;
+  bool to_convergence = false;
 };
 
 /// A learner at one moment: what model.npz holds.
@@ -30,11 +33,18 @@ struct Model {
   Matrix weights;  ///< neurons x inputs, the exact values
   Matrix steps;
   Counters counters{};
+  Schedule schedule = {};
   std::uint64_t saturated_inputs = 0;
   /// The whole state: a checkpoint of the core, or the reference's own bytes.
   std::string state;
   std::shared_ptr<const Whitening> whitening = {};  ///< null if unknown
   Bookmark bookmark = {};
+
+  bool finished() const { return schedule.finished(design.settings); }
+  /// The fewest patches that it must still hear to be finished.
+  std::uint64_t patches_left() const;
+  /// Whether it was thrown back so often that more of the same rows will not help.
+  bool keeps_moving() const { return schedule.setbacks >= 3; }
 
   /// Neurons x raw inputs. They need the whitening.
   Matrix filters() const;

@@ -101,6 +101,7 @@ void read_constants(const RuleChoices& choices, Settings& s) {
   constexpr std::array<std::string_view, 2> polarities{"sparse", "adapt"};
   s.window = choices.window.value_or(s.window);
   s.anneal = choices.anneal.value_or(s.anneal);
+  s.fine = choices.fine.value_or(s.fine);
   s.adapt_polarity = chosen(choices.polarity, "polarity", polarities, s.adapt_polarity);
   s.reversal = chosen(choices.reversal, "reversal", reversal_names, s.reversal);
   const auto names = names_of(rule_constants.size(), [](int i) { return rule_constants[i].name; });
@@ -113,12 +114,17 @@ void read_constants(const RuleChoices& choices, Settings& s) {
 
 /// Whether `choices` name the setting that `describe` calls `key`.
 bool is_given(const RuleChoices& c, const std::string& key) {
-  const std::map<std::string, bool> given{
-      {"precision", !!c.precision}, {"formats", !c.bits.empty() || !c.rounding.empty()},
-      {"objective", !!c.objective}, {"decorrelation", !!c.decorrelation},
-      {"reversal", !!c.reversal},   {"polarity", !!c.polarity},
-      {"seed", !!c.seed},           {"neurons", !!c.neurons},
-      {"window", !!c.window},       {"anneal", !!c.anneal}};
+  const std::map<std::string, bool> given{{"precision", !!c.precision},
+                                          {"formats", !c.bits.empty() || !c.rounding.empty()},
+                                          {"objective", !!c.objective},
+                                          {"decorrelation", !!c.decorrelation},
+                                          {"reversal", !!c.reversal},
+                                          {"polarity", !!c.polarity},
+                                          {"seed", !!c.seed},
+                                          {"neurons", !!c.neurons},
+                                          {"window", !!c.window},
+                                          {"anneal", !!c.anneal},
+                                          {"fine", !!c.fine}};
   return given.contains(key) ? given.at(key) : c.constants.contains(key);
 }
 
@@ -137,7 +143,7 @@ int kernel_named(std::string_view name) {
   return index_of(names_of(kernel_count(), kernel_name), name, "kernel");
 }
 
-Design make_design(const RuleChoices& choices, int inputs) {
+Design make_design(const RuleChoices& choices, int inputs, std::uint64_t rows) {
   if (inputs > max_inputs) fail("{} inputs are too many: the limit is {}", inputs, max_inputs);
   const std::string precision = choices.precision.value_or("q16");
   index_of(std::array<std::string_view, 3>{"q16", "q8", "float"}, precision, "precision");
@@ -148,7 +154,8 @@ Design make_design(const RuleChoices& choices, int inputs) {
       choices.batch || neurons > inputs ? Decorrelation::penalty : Decorrelation::constraint);
   Settings settings = default_settings(
       inputs, neurons, precision == "q8" ? Precision::q8 : Precision::q16,
-      chosen(choices.objective, "objective", objective_names(), Objective::cauchy), decorrelation);
+      chosen(choices.objective, "objective", objective_names(), Objective::cauchy), decorrelation,
+      choices.batch ? 0 : std::min<std::uint64_t>(rows, UINT32_MAX));
   if (choices.batch) settings = full_batch(settings);
   settings.seed = choices.seed.value_or(1);
   read_constants(choices, settings);

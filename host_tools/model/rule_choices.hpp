@@ -24,11 +24,13 @@ struct RuleChoices {
   std::optional<int> neurons = {};         ///< one for each input
   std::optional<std::uint32_t> window = {};
   std::optional<std::uint32_t> anneal = {};
+  std::optional<std::uint32_t> fine = {};
   std::map<std::string, double> constants = {};  ///< by their names in `rule_constants`
 };
 
-/// Refuses a design that the core cannot run, naming the cause.
-Design make_design(const RuleChoices& choices, int inputs);
+/// Refuses a design that the core cannot run, naming the cause. `rows` are those of a file that
+/// will be shuffled and repeated, or 0.
+Design make_design(const RuleChoices& choices, int inputs, std::uint64_t rows = 0);
 
 /// Refuses choices that contradict `saved`, the design of a model that is to go on learning.
 void require_same_design(const RuleChoices& choices, const Design& saved);

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "host_tools/model/presenter.hpp"
+#include "host_tools/model/run/plan.hpp"
 
 namespace qcortex::host {
 
@@ -21,6 +22,16 @@ class Training {
   Model after_patches(std::uint64_t patches) {
     presented_ += presenter_.present(patches - presented_);
     return trainer_->model();
+  }
+  /// Learns on until it has converged, or clearly will not.
+  Model finish() {
+    Model model = trainer_->model();
+    model.bookmark.to_convergence = true;
+    for (std::uint64_t more = 0; (more = patches_past_goal(model)) > 0;) {
+      model = after_patches(presented_ + more);
+      model.bookmark.to_convergence = true;
+    }
+    return model;
   }
   Model after_windows(std::uint64_t windows) { return after_patches(windows * window_); }
 

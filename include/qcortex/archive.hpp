@@ -9,6 +9,9 @@ namespace qcortex {
 
 static_assert(std::endian::native == std::endian::little, "checkpoints are little-endian");
 
+/// docs/formats.md gives the bytes of each version.
+inline constexpr std::uint32_t checkpoint_version = 2;
+
 /// Bytes on their way out of or into a learner. One list of fields serves both directions, and
 /// nothing is buffered, so a device needs no second copy of its state.
 class Archive {
@@ -39,6 +42,9 @@ class Archive {
     value = byte != 0;
     return done;
   }
+
+  /// Of the checkpoint. Loading its settings sets it.
+  std::uint32_t version = checkpoint_version;
 
  protected:
   ~Archive() = default;

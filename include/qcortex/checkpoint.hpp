@@ -8,8 +8,7 @@
 
 namespace qcortex {
 
-/// A checkpoint is a learner's settings and whole state. docs/formats.md gives the bytes.
-inline constexpr std::uint32_t checkpoint_version = 1;
+// A checkpoint is a learner's settings and whole state.
 
 enum class CheckpointStatus : std::uint8_t { ok, damaged, too_new };
 

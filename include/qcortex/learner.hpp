@@ -4,6 +4,7 @@
 #include <span>
 
 #include "qcortex/archive.hpp"
+#include "qcortex/schedule.hpp"
 #include "qcortex/settings.hpp"
 
 namespace qcortex {
@@ -36,6 +37,23 @@ struct Synapse {
   std::int32_t trace;
 };
 
+/// The source that a neuron seeks. Under a bounded objective each kind has the drive that suits it.
+enum class Kind : std::uint8_t {
+  sparse,  ///< the objective's own drive
+  flat,    ///< sub-Gaussian, such as mains hum: it descends a^4, or an unbounded objective
+  mild     ///< barely sparse, or skewed: it responds at half gain, which widens the drive
+};
+
+/// Sums over a sample of a neuron's responses.
+struct Moments {
+  static constexpr int fraction = 5;  ///< of the squares; cubes and fourths have twice as many
+
+  std::uint32_t count;
+  std::uint32_t squares;
+  std::int32_t cubes;
+  std::uint32_t fourths;
+};
+
 enum class Use : std::uint8_t {
   learning,  ///< with the contrast limit
   encoding   ///< without it, so that responses are linear
@@ -49,6 +67,7 @@ class Learner {
 
   virtual const Settings& settings() const = 0;
   virtual const Counters& counters() const = 0;
+  virtual const Schedule& schedule() const = 0;
 
   /// Starts from seeded random orthonormal weights.
   virtual void randomise() = 0;
@@ -68,7 +87,10 @@ class Learner {
 
   virtual Synapse synapse(int neuron, int input) const = 0;
   /// 1 while the neuron seeks a sparse source, -1 while it seeks a sub-Gaussian one.
-  virtual int polarity(int neuron) const = 0;
+  int polarity(int neuron) const { return kind(neuron) == Kind::flat ? -1 : 1; }
+  virtual Kind kind(int neuron) const = 0;
+  /// Over the last 16 windows or so, and 64 once the floor has fallen.
+  virtual const Moments& moments(int neuron) const = 0;
   /// Zero unless the objective is `squares`.
   virtual std::int16_t lateral_weight(int neuron, int other) const = 0;
 

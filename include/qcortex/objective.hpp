@@ -44,4 +44,15 @@ const ObjectiveDefinition& definition(Objective objective);
 std::int32_t drive_for(Objective objective, std::int32_t response, Format response_format,
                        Format drive_format);
 
+/// A flat neuron's slope, 3/16 a^3 up to a = 2.25, for a raw response (or several, in lanes).
+/// Descending it has the linear part that climbing a bounded objective has, so playback cancels
+/// the noise of that part between neurons of either kind.
+inline constexpr int cube_fraction = 16;
+template <class Value>
+[[gnu::always_inline]] constexpr Value cube_slope(Value response, int response_fraction) {
+  constexpr int fraction = ObjectiveDefinition::response_fraction;
+  const Value a = saturate(response << (fraction - response_fraction), 9 << (fraction - 2));
+  return round_shift(round_shift(a * a, fraction) * a * 3, 2 * fraction + 4 - cube_fraction);
+}
+
 }  // namespace qcortex

@@ -14,8 +14,14 @@ enum class Stage : std::uint8_t {
   step,
   moved,    ///< the weights after RPROP
   settled,  ///< the weights at the end of the update
-  carry     ///< the trace with which the next window starts
+  carry,    ///< the trace with which the next window starts
+  // Within those, any number of times:
+  overlap,  ///< in each playback, one value per neuron heard
+  settling  ///< the weights after each round of settling
 };
+
+/// Rare turns of an update.
+enum class Event : std::uint8_t { halved, crowded };
 
 /// Watches the integers of each stage. With a crew, calls for different neurons may overlap.
 class Observer {
@@ -24,6 +30,7 @@ class Observer {
   /// Patches count from the start of the window.
   virtual void see(Stage stage, int neuron, int first, const std::int32_t* raw, int count,
                    int fraction) = 0;
+  virtual void note(Event /*event*/) {}
 
  protected:
   ~Observer() = default;

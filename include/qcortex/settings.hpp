@@ -53,8 +53,8 @@ struct Settings {
   Decorrelation decorrelation;
   Reversal reversal;
   bool adapt_polarity;   ///< lets a neuron turn to a sub-Gaussian source
-  std::uint32_t window;  ///< patches per update
-  std::uint32_t anneal;  ///< updates over which the floor falls
+  std::uint32_t window;  ///< the fewest patches in an update
+  std::uint32_t anneal;  ///< updates over which the floor falls to `last_floor`
   Constant growth;
   Constant shrink;
   Constant first_step;
@@ -65,6 +65,8 @@ struct Settings {
   Constant contrast_limit;  ///< longer patches are scaled down to this length
   Constant lambda;
   Formats formats;
+  std::uint32_t fine;  ///< after `anneal`, updates until their patches double; 0 for no fine phase
+  std::uint32_t rows;  ///< of a file that is shuffled and repeated; 0 for an endless stream
 
   friend constexpr bool operator==(const Settings&, const Settings&) = default;
 };
@@ -74,15 +76,28 @@ inline constexpr Constant unlimited_contrast = ratio(255, 1);
 
 Formats preset_formats(Precision precision, Objective objective);
 
+inline constexpr std::uint32_t usual_fine = 12;
+
 /// Settings that work on white input of this size.
 Settings default_settings(int inputs, int neurons, Precision precision = Precision::q16,
                           Objective objective = Objective::cauchy,
-                          Decorrelation decorrelation = Decorrelation::constraint);
+                          Decorrelation decorrelation = Decorrelation::constraint,
+                          std::uint32_t rows = 0);
 
 /// Null if the core can run `settings`, else the reason why not.
 const char* find_fault(const Settings& settings);
 
-/// The floor under the steps after `updates` updates.
-Constant step_floor(const Settings& settings, std::uint64_t updates);
+/// The floor under the steps at this age of the Schedule.
+Constant step_floor(const Settings& settings, std::uint64_t age);
+
+inline constexpr int dither_period = 64;
+inline constexpr int dither_fraction = 7;
+
+/// What the fine phase adds to the response to patch `position` of a window, in its last place.
+constexpr std::int8_t dither_offset(int position) {
+  int reversed = 0;
+  for (int bit = 1; bit < dither_period; bit *= 2) reversed = 2 * reversed + (position & bit) / bit;
+  return static_cast<std::int8_t>(2 * reversed + 1 - dither_period);
+}
 
 }  // namespace qcortex

@@ -15,7 +15,8 @@
 
 namespace qcortex::QCORTEX_KERNEL {
 
-/// Cuts the stream into windows, broadcasts its patches, and has the neurons update after each.
+/// Cuts the stream into windows, broadcasts its patches, and has the neurons update when the
+/// schedule says.
 template <class Policy>
 class Layer final : public Learner {
  public:
@@ -84,7 +85,9 @@ class Layer final : public Learner {
 
   bool transfer(Archive& archive) override {
     bool sound = archive.fields(neurons_.counters, rule_.windows, position_) &&
-                 position_ < window() && stillness_.transfer(archive);
+                 position_ < window() &&
+                 rule_.schedule.transfer(archive, rule_.settings, neurons_.counters.updates) &&
+                 stillness_.transfer(archive);
     for (int n = 0; sound && n < neurons_.size; ++n) sound = neurons_[n].transfer(archive);
     for (Lateral& lateral : squares_.laterals()) sound = sound && lateral.transfer(archive);
     neurons_.wake_all();
@@ -94,7 +97,9 @@ class Layer final : public Learner {
   const Settings& settings() const override { return rule_.settings; }
   const Counters& counters() const override { return neurons_.counters; }
   Synapse synapse(int neuron, int input) const override { return neurons_[neuron].synapse(input); }
-  int polarity(int neuron) const override { return neurons_[neuron].polarity(); }
+  const Schedule& schedule() const override { return rule_.schedule; }
+  Kind kind(int neuron) const override { return neurons_[neuron].shape().kind(); }
+  const Moments& moments(int neuron) const override { return neurons_[neuron].shape().moments(); }
 
   std::int16_t lateral_weight(int neuron, int other) const override {
     return squares_.laterals().empty() ? 0 : squares_.laterals()[neuron].weight(other);
@@ -110,8 +115,8 @@ class Layer final : public Learner {
     }
     const auto hear_on = [&](Bus& bus) {
       bus.broadcast(
-          patches, patches, neurons_.patch_audience(bus, position, rule_.table.peak),
-          [&](int n, int first, const std::int32_t* sums, int count, Operand* drives) {
+          patches, patches, neurons_.patch_audience(bus, position, rule_.drive_peak()),
+          [&](int n, int first, std::int32_t* sums, int count, Operand* drives) {
             bus.saturations.responses += neurons_[n].drive(sums, count, position + first, drives);
             rule_.show(Stage::drive, n, position + first, count,
                        rule_.settings.formats.drive.fraction, [=](int p) { return drives[p]; });
@@ -122,8 +127,15 @@ class Layer final : public Learner {
 
   void end_window() {
     if (stillness_.moved() || window() == 1) {
-      update();
+      squares_.end_window();
+      if (rule_.settings.adapt_polarity) {
+        neurons_.on_buses([&](Bus& bus) {
+          for (int n = bus.begin; n < bus.end; ++n) neurons_[n].end_window();
+        });
+      }
+      if (++rule_.schedule.waited >= rule_.schedule.span) update();
     } else {
+      rule_.schedule.waited = 0;
       for (int n = 0; n < neurons_.size; ++n) neurons_[n].forget_window();
       for (Lateral& lateral : squares_.laterals()) lateral.forget_window();
       ++neurons_.counters.still_windows;
@@ -133,11 +145,10 @@ class Layer final : public Learner {
   }
 
   void update() {
-    squares_.end_window();
     if (constrained()) {
-      update_.under_constraint();
+      update_.under_constraint(rule_.schedule);
     } else if constexpr (Policy::general) {
-      update_.under_penalty();
+      update_.under_penalty(rule_.schedule);
     }
     ++neurons_.counters.updates;
   }

@@ -4,10 +4,11 @@
 #include <cstdint>
 
 #include "rule/activate.hpp"
+#include "rule/dither.hpp"
 #include "rule/penalty.hpp"
-#include "rule/polarity.hpp"
 #include "rule/rprop.hpp"
 #include "rule/rule.hpp"
+#include "rule/shape.hpp"
 #include "rule/trace.hpp"
 #include "rule/weights.hpp"
 
@@ -19,7 +20,7 @@ struct NeuronMemory;
 ///
 ///     respond      a = w . x            to each patch x,
 ///     accumulate   g += f'(a) x         so that its trace gathers its objective's gradient
-///     step         w += step sign(g)    after each window, each synapse by its own step (RPROP)
+///     step         w += step sign(g)    in an update, each synapse by its own step (RPROP)
 ///     settle       w -= (w . v) v / 2   for the weights v that each other neuron broadcasts
 ///
 /// Playback is responding and accumulating too. The bus has a kernel form the products of both for
@@ -32,9 +33,9 @@ class Neuron {
   // Whatever rounds responses or moves weights returns how many of them saturated.
 
   /// Rounds its sums w . x for `count` patches, from `position` in the window on, to responses a.
-  int respond(const std::int32_t* sums, int count, int position, std::int16_t* responses) const;
+  int respond(std::int32_t* sums, int count, int position, std::int16_t* responses);
   /// Responds, and gives the drives f'(a).
-  int drive(const std::int32_t* sums, int count, int position, Operand* drives);
+  int drive(std::int32_t* sums, int count, int position, Operand* drives);
   /// Adds `drive` x `carrier` to its trace. Returns how many additions saturated.
   int accumulate(std::int32_t drive, Patch carrier, const Terms& terms, int position);
   /// Whether none of these drives can saturate its trace, so that a kernel may accumulate for it.
@@ -59,6 +60,9 @@ class Neuron {
   /// A sign says nothing of size. Part of what it left out is set aside for the next window,
   /// which makes the signs follow the gradient more closely, as in a sigma-delta converter.
   void set_carry_aside();
+  /// After the layer has heard everyone's `excess` kurtosis.
+  void choose_kind(std::int32_t excess) { shape_.choose_kind(excess, rule_.schedule); }
+  Constant mean_step() const;
   /// Starts the next window's trace from the carry, undoing the `shift` of `publish_gradient`.
   void take_up_carry(int shift);
   /// Multiplies the weights by `factor`, which is in WeightFormat and at most 1.
@@ -93,12 +97,16 @@ class Neuron {
   /// Gets ready for patches: `copy` is its row of the byte weights.
   [[gnu::flatten]] void wake(Operand* copy) const { weights_.copy_as_bytes(copy, rule_.stride()); }
 
+  /// The search needs quick answers. Later, a long memory keeps a stretch of speech from
+  /// misleading.
+  void end_window() { shape_.end_window(rule_.schedule.age < rule_.settings.anneal ? 4 : 6); }
+
   void forget_window() {
     trace_.clear();
-    polarity_.forget_window();
+    shape_.forget_window();
   }
 
-  int polarity() const { return polarity_.value(); }
+  const Shape& shape() const { return shape_; }
   Synapse synapse(int input) const;
   bool transfer(Archive& archive);
 
@@ -112,14 +120,33 @@ class Neuron {
     return rescale(value, WeightFormat::fraction);
   }
 
+  int polarity() const { return shape_.kind() == Kind::flat ? -1 : 1; }
+  bool cubic() const { return rule_.shaped && shape_.kind() == Kind::flat; }
+  /// A cubic drive is halved to fit its format, so its trace counts double.
+  int boost() const { return cubic() ? 1 : 0; }
+
+  /// Reading its sums with one more fraction bit halves its gain.
+  int sum_fraction() const {
+    return rule_.sum_fraction() + (rule_.shaped && shape_.kind() == Kind::mild ? 1 : 0);
+  }
+
+  /// Takes note of the shape of its sums, and readies them for rounding.
+  void sense(std::int32_t* sums, int count, int position);
+  int round_responses(const std::int32_t* sums, int count, int position,
+                      std::int16_t* responses) const;
+  int drive_by_cube(const std::int32_t* sums, int count, int position, Operand* drives) const;
+
   // The scratch row holds these in turn during an update, and byte weights between updates.
   std::int16_t* published() const { return scratch_; }
   std::int16_t* carry() const { return scratch_; }
 
   template <class Exact>
   int move(Random noise, Exact exact) {
-    return weights_.assign(rule_.formats.weight, noise, whole(rule_.stride()), rule_.stride(),
-                           exact);
+    const int saturated =
+        weights_.assign(rule_.formats.weight, noise, whole(rule_.stride()), exact);
+    const int halvings = weights_.shorten(rule_.formats.weight.fraction, rule_.stride());
+    if (halvings > 0) rule_.note(Event::halved);
+    return saturated + halvings;
   }
 
   Random response_noise(int position) const {
@@ -133,16 +160,47 @@ class Neuron {
   Trace trace_;
   std::int16_t* scratch_;
   int index_;
-  Polarity polarity_;
+  Shape shape_;
 };
 
 // Learning ----------------------------------------------------------------------------------------
 
 template <class Policy>
-[[gnu::flatten]] inline int Neuron<Policy>::respond(const std::int32_t* sums, int count,
-                                                    int position, std::int16_t* responses) const {
+inline int Neuron<Policy>::respond(std::int32_t* sums, int count, int position,
+                                   std::int16_t* responses) {
+  sense(sums, count, position);
+  return round_responses(sums, count, position, responses);
+}
+
+template <class Policy>
+inline int Neuron<Policy>::drive(std::int32_t* sums, int count, int position, Operand* drives) {
+  sense(sums, count, position);
+  if (cubic()) return drive_by_cube(sums, count, position, drives);
+  if (rule_.observed()) {
+    std::int16_t responses[block];
+    round_responses(sums, count, position, responses);
+  }
+  return activate(rule_.formats.response, sum_fraction(), response_noise(position), sums, count,
+                  rule_.table, drives);
+}
+
+template <class Policy>
+[[gnu::always_inline]] inline void Neuron<Policy>::sense(std::int32_t* sums, int count,
+                                                         int position) {
+  if (position < Shape::sampled && rule_.settings.adapt_polarity) {
+    shape_.listen(sums, std::min(count, Shape::sampled - position), rule_.sum_fraction());
+  }
+  if (rule_.schedule.in_fine_phase(rule_.settings)) {
+    dither(sums, count, position, sum_fraction() - rule_.formats.response.fraction);
+  }
+}
+
+template <class Policy>
+[[gnu::flatten]] inline int Neuron<Policy>::round_responses(const std::int32_t* sums, int count,
+                                                            int position,
+                                                            std::int16_t* responses) const {
   const int saturated = quantise(
-      rule_.formats.response, rule_.sum_fraction(), response_noise(position), ragged(count),
+      rule_.formats.response, sum_fraction(), response_noise(position), ragged(count),
       [=](auto p) { return read(sums, p); }, [=](auto p, auto raw) { write(responses, p, raw); });
   rule_.show(Stage::response, index_, position, count, rule_.formats.response.fraction,
              [=](int p) { return responses[p]; });
@@ -150,16 +208,18 @@ template <class Policy>
 }
 
 template <class Policy>
-inline int Neuron<Policy>::drive(const std::int32_t* sums, int count, int position,
-                                 Operand* drives) {
-  const int sampled = rule_.settings.adapt_polarity ? Polarity::sampled - position : 0;
-  if (sampled > 0 || rule_.observed()) {
-    std::int16_t responses[block];
-    respond(sums, rule_.observed() ? count : std::min(sampled, count), position, responses);
-    if (sampled > 0) polarity_.listen(responses, std::min(sampled, count));
-  }
-  return activate(rule_.formats.response, rule_.sum_fraction(), response_noise(position), sums,
-                  count, rule_.table, drives);
+[[gnu::flatten, gnu::noinline]] int Neuron<Policy>::drive_by_cube(const std::int32_t* sums,
+                                                                  int count, int position,
+                                                                  Operand* drives) const {
+  std::int16_t responses[block];
+  const int saturated = round_responses(sums, count, position, responses);
+  const int fraction = rule_.formats.response.fraction;
+  const Format drive = rule_.settings.formats.drive;
+  quantise(
+      Format{drive.bits, drive.fraction}, cube_fraction, Random(0), ragged(count),
+      [&](auto p) { return cube_slope(read(responses, p), fraction); },
+      [=](auto p, auto raw) { write(drives, p, raw); });
+  return saturated;
 }
 
 template <class Policy>
@@ -197,8 +257,7 @@ template <class Policy>
 
 template <class Policy>
 inline int Neuron<Policy>::remove_radial_part() {
-  if (rule_.settings.adapt_polarity) polarity_.end_window(rule_.inputs());
-  trace_.project_out(weights_.values(), polarity_.value());
+  trace_.project_out(weights_.values(), polarity());
   constexpr int coarse = 5;  // 2^10 squares under 2^52 each fit in 64 bits
   const std::int32_t* values = trace_.values();
   std::int64_t squares = 0;
@@ -206,11 +265,13 @@ inline int Neuron<Policy>::remove_radial_part() {
     const auto size = magnitude(read(values, i)) >> coarse;
     add_products(squares, size, size);
   });
-  return (static_cast<int>(std::bit_width(static_cast<std::uint64_t>(squares))) + 1) / 2 + coarse;
+  return (static_cast<int>(std::bit_width(static_cast<std::uint64_t>(squares))) + 1) / 2 + coarse +
+         boost();
 }
 
 template <class Policy>
 [[gnu::flatten]] inline void Neuron<Policy>::publish_gradient(int shift) {
+  shift -= boost();
   trace_.fill_lanes([=, row = published()](auto i, auto gradient) {
     const auto shortened = rescale(gradient, shift);
     write(row, i, shortened);
@@ -236,10 +297,18 @@ template <class Policy>
 
 template <class Policy>
 [[gnu::flatten]] inline void Neuron<Policy>::take_up_carry(int shift) {
+  shift -= boost();
   const std::int32_t limit = largest(rule_.settings.formats.trace) >> std::max(shift, 0);
-  trace_.fill_lanes([=, kept = carry(), polarity = polarity_.value()](auto i, auto) {
-    return rescale(polarity * saturate(read(kept, i), limit), -shift);
+  trace_.fill_lanes([=, kept = carry(), sign = polarity()](auto i, auto) {
+    return rescale(sign * saturate(read(kept, i), limit), -shift);
   });
+}
+
+template <class Policy>
+[[gnu::flatten]] inline Constant Neuron<Policy>::mean_step() const {
+  std::uint32_t total = 0;
+  sweep(ragged(rule_.inputs()), [&](auto i) { add_up(total, step_of(read(steps_, i))); });
+  return total / rule_.inputs() << (constant_fraction - rule_.formats.step.fraction);
 }
 
 template <class Policy>
@@ -274,8 +343,9 @@ template <class Policy>
 [[gnu::flatten]] inline void Neuron<Policy>::set_weights(const std::int16_t* given) {
   auto format = rule_.formats.weight;
   if constexpr (Policy::general) format.rounding = Rounding::nearest;
-  weights_.assign(format, Random(0), rule_.inputs(), rule_.inputs(),
+  weights_.assign(format, Random(0), rule_.inputs(),
                   [=](int i, std::int32_t) { return widen(read(given, i)); });
+  weights_.shorten(format.fraction, rule_.inputs());
 }
 
 template <class Policy>
@@ -318,7 +388,7 @@ inline bool Neuron<Policy>::transfer(Archive& archive) {
   return weights_.transfer(archive, inputs) && archive.row(steps_, inputs) &&
          std::ranges::all_of(steps_, steps_ + inputs, sound) &&
          trace_.transfer(archive, inputs, largest(rule_.settings.formats.trace)) &&
-         polarity_.transfer(archive);
+         shape_.transfer(archive);
 }
 
 }  // namespace qcortex::QCORTEX_KERNEL

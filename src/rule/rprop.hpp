@@ -27,11 +27,11 @@ class Rprop {
  public:
   static constexpr int factor_fraction = 14;
 
-  Rprop(const Settings& settings, std::uint64_t updates)
+  Rprop(const Settings& settings, Constant floor)
       : growth_(factor(settings.growth)),
         shrink_(factor(settings.shrink)),
         least_growth_(growth_ > one ? 1 : 0),
-        floor_(raw_step(step_floor(settings, updates), settings.formats.step)),
+        floor_(raw_step(floor, settings.formats.step)),
         ceiling_(raw_step(settings.ceiling, settings.formats.step)),
         moves_on_reversal_(settings.reversal == Reversal::move ? 1 : 0),
         undoes_(settings.reversal == Reversal::undo ? 1 : 0) {}

@@ -5,7 +5,7 @@
 
 #include "kernels/kernel.hpp"
 #include "qcortex/observer.hpp"
-#include "qcortex/settings.hpp"
+#include "qcortex/schedule.hpp"
 #include "rule/arena.hpp"
 
 namespace qcortex::QCORTEX_KERNEL {
@@ -32,6 +32,7 @@ class Rule {
   Rule(const Settings& given, Arena& arena, Observer* observer)
       : settings(given),
         formats(given.formats),
+        shaped(given.adapt_polarity && definition(given.objective).bounded),
         entries_(arena.take<Operand>(std::size_t{1} << formats.response.bits)),
         observer_(observer) {}
 
@@ -48,6 +49,9 @@ class Rule {
       table.odd = table.odd && (response < 0 || drive == -centre[-response]);
     }
   }
+
+  /// No neuron's drive is larger.
+  std::int32_t drive_peak() const { return shaped ? largest(settings.formats.drive) : table.peak; }
 
   int inputs() const { return settings.inputs; }
   int stride() const { return padded(settings.inputs); }
@@ -79,8 +83,14 @@ class Rule {
     }
   }
 
+  void note(Event event) const {
+    if (observed()) observer_->note(event);
+  }
+
   const Settings settings;
   const Policy formats;
+  const bool shaped;  ///< whether a neuron's Kind sets its drive, besides its polarity
+  Schedule schedule;
   DriveTable<Operand> table{};
   std::uint32_t windows = 0;  ///< how many have ended
 

@@ -113,7 +113,7 @@ class Squares {
     Bus bus(neurons_.first_bus().memory, 0, size_);
     bus.broadcast(
         patches, patches, neurons_.patch_audience(bus, position, INT16_MAX),
-        [&](int n, int first, const std::int32_t* sums, int count, std::int16_t* /*drives*/) {
+        [&](int n, int first, std::int32_t* sums, int count, std::int16_t* /*drives*/) {
           square(n, sums, count, position + first);
         },
         [&](int first, int count) { return exchange_squares(count, position + first); });
@@ -128,7 +128,7 @@ class Squares {
   }
 
  private:
-  void square(int n, const std::int32_t* sums, int count, int position) {
+  void square(int n, std::int32_t* sums, int count, int position) {
     std::int16_t* responses = responses_ + n * block;
     std::int16_t* squares = squares_ + n * block;
     neurons_.first_bus().saturations.responses +=

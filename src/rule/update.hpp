@@ -12,21 +12,25 @@ namespace qcortex::QCORTEX_KERNEL {
 struct Report {
   std::uint64_t squares;  ///< the sum of its squared overlaps
   std::uint32_t sizes;    ///< the sum of their magnitudes
-  std::int32_t gradient_bits;
+  std::int16_t excess;    ///< its kurtosis less 3, or `unjudged`
+  std::int8_t gradient_bits;
+  bool restless;
+
+  static constexpr std::int16_t unjudged = INT16_MIN;
 };
 
-/// The order of events at the end of a window. Neurons learn of each other only by playback and
-/// through the largest of their reports.
+/// The order of events in an update. Neurons learn of each other only by playback and
+/// through the largest or the sum of their reports.
 template <class Policy>
 class Update {
  public:
   Update(Population<Policy>& neurons, Arena& arena)
       : neurons_(neurons), rule_(neurons.rule), reports_(arena.take<Report>(neurons.size)) {}
 
-  void under_constraint() {
+  void under_constraint(Schedule& schedule) {
     neurons_.each([&](int n, Bus&) {
       neurons_.show(Stage::trace, n, trace_fraction(), &Synapse::trace);
-      reports_[n].gradient_bits = neurons_[n].remove_radial_part();
+      reports_[n].gradient_bits = static_cast<std::int8_t>(neurons_[n].remove_radial_part());
     });
     // Gradients are played back about 2^12 long, and always under 2^15.
     const int shift = std::max<int>(most(&Report::gradient_bits) - 12, -4);
@@ -38,14 +42,16 @@ class Update {
     // g_i -= (w_i . g_j) w_j, which leaves the part of the gradient that keeps them orthonormal.
     play(neurons_.published(), neurons_.weights(), neurons_.weights(), {WeightFormat::fraction, 0});
     step(fraction);
-    settle(neurons_.counters.updates + 1 >= rule_.settings.anneal);
+    settle(std::uint64_t{schedule.age} + 1 >= rule_.settings.anneal);
+    schedule.advance(rule_.settings, survey());
     neurons_.each([&](int n, Bus& bus) {
+      if (reports_[n].excess != Report::unjudged) neurons_[n].choose_kind(reports_[n].excess);
       neurons_[n].take_up_carry(shift);
       finish(n, bus);
     });
   }
 
-  void under_penalty() {
+  void under_penalty(Schedule& schedule) {
     neurons_.each([&](int n, Bus&) {
       neurons_.show(Stage::trace, n, trace_fraction(), &Synapse::trace);
       neurons_[n].publish_direction();
@@ -53,6 +59,7 @@ class Update {
     play(neurons_.published(), neurons_.published(), neurons_.published(), overlaps);
     neurons_.each([&](int n, Bus&) { neurons_[n].finish_penalty(reports_[n].squares); });
     step(penalty_fraction);
+    schedule.advance(rule_.settings, {});
     neurons_.each([&](int n, Bus& bus) { finish(n, bus); });
   }
 
@@ -75,7 +82,9 @@ class Update {
         bus.saturations.weights +=
             shrink ? neurons_[n].scale(factor, noise) : neurons_[n].settle(noise);
         neurons_[n].clear_trace();
+        neurons_.show(Stage::settling, n, WeightFormat::fraction, &Synapse::weight);
       });
+      if (shrink) rule_.note(Event::crowded);
       if (near) return;
       ++neurons_.counters.guard_rounds;
     }
@@ -94,7 +103,8 @@ class Update {
   /// Each neuron broadcasts a probe and a carrier, and responds with its row of `responders`.
   void play(std::span<const Patch> probes, std::span<const Patch> carriers,
             std::span<const Patch> responders, Answer answer) {
-    const auto react = [ =, reports = reports_ ](int n, int first, std::int32_t* sums, int count,
+    const auto react =
+        [ =, &rule = rule_, reports = reports_ ](int n, int first, std::int32_t* sums, int count,
                                                  std::int16_t* drives) __attribute__((flatten)) {
       if (n >= first && n < first + count) sums[n - first] -= answer.own;
       const Report before = first == 0 ? Report{} : reports[n];
@@ -109,6 +119,8 @@ class Update {
       });
       reports[n].squares = squares;
       reports[n].sizes = sizes;
+      rule.show(Stage::overlap, n, first, count, wide_fraction - answer.shift,
+                [=](int j) { return -drives[j]; });
     };
     neurons_.on_buses([&](Bus& bus) {
       bus.broadcast(probes, carriers, neurons_.playback_audience(responders.front()), react);
@@ -117,7 +129,9 @@ class Update {
   }
 
   void step(int gradient_fraction) {
-    const Rprop rprop(rule_.settings, neurons_.counters.updates);
+    const Rprop rprop(rule_.settings, step_floor(rule_.settings, rule_.schedule.age));
+    const bool fine = rule_.schedule.in_fine_phase(rule_.settings);
+    const Constant restless_step = rule_.schedule.restless_step(rule_.settings);
     neurons_.each([&](int n, Bus& bus) {
       Neuron<Policy>& neuron = neurons_[n];
       neurons_.show(Stage::gradient, n, gradient_fraction, &Synapse::trace);
@@ -127,7 +141,18 @@ class Update {
       neurons_.show(Stage::moved, n, WeightFormat::fraction, &Synapse::weight);
       neuron.set_carry_aside();
       neuron.clear_trace();
+      reports_[n].excess = neuron.shape().excess().value_or(Report::unjudged);
+      reports_[n].restless = fine && neuron.mean_step() > restless_step;
     });
+  }
+
+  Survey survey() const {
+    Survey all;
+    for (const Report& report : std::span(reports_, neurons_.size)) {
+      if (report.excess != Report::unjudged) rule_.schedule.count(all, report.excess);
+      all.restless += report.restless ? 1 : 0;
+    }
+    return all;
   }
 
   void finish(int n, const Bus& bus) {

@@ -16,15 +16,26 @@ class Weights {
   const std::int16_t* values() const { return values_; }
 
   /// Sets each weight to `exact(i, old)`, which has `wide_fraction` fraction bits and is within
-  /// +-6, for each i of `count`. Returns how many saturated.
+  /// +-6, for each i of `count`. Returns how many saturated. `shorten` must follow.
   template <class AnyFormat, class Count, class Exact>
-  int assign(AnyFormat format, Random noise, Count count, int length, Exact exact) {
+  int assign(AnyFormat format, Random noise, Count count, Exact exact) {
     const int spare = WeightFormat::fraction - format.fraction;
     std::int16_t* values = values_;
-    const int saturated = quantise(
+    return quantise(
         format, wide_fraction, noise, count, [=](auto i) { return exact(i, read(values, i)); },
         [=](auto i, auto raw) { write(values, i, raw << spare); });
-    return saturated + shorten(spare, length);
+  }
+
+  /// Halves the weights until they are short enough. Returns how many times.
+  [[gnu::noinline]] int shorten(int fraction, int length) {
+    const int spare = WeightFormat::fraction - fraction;
+    int halvings = 0;
+    for (; too_long(length); ++halvings) {
+      for (int i = 0; i < length; ++i) {
+        values_[i] = static_cast<std::int16_t>((values_[i] >> spare) / 2 << spare);
+      }
+    }
+    return halvings;
   }
 
   /// Writes the weights as bytes: as they are for 8-bit kernels, else shifted to WeightFormat.
@@ -43,17 +54,6 @@ class Weights {
   }
 
  private:
-  /// Halves the weights until they are short enough. Returns how many times.
-  [[gnu::noinline]] int shorten(int spare, int length) {
-    int halvings = 0;
-    for (; too_long(length); ++halvings) {
-      for (int i = 0; i < length; ++i) {
-        values_[i] = static_cast<std::int16_t>((values_[i] >> spare) / 2 << spare);
-      }
-    }
-    return halvings;
-  }
-
   bool too_long(int length) const {
     return dot(values_, values_, length) > longest_weights_squared;
   }

@@ -30,9 +30,11 @@ Options design_options() {
        "inputs)"},
       {"neurons", "N", "how many neurons learn (default: one per input)"},
       {"window", "N",
-       "patches per update; this and the constants below default to suit the size and objective, "
+       "the fewest patches in an update; this and the constants below default to suit the size and "
+       "objective, "
        "and --json shows them"},
-      {"anneal", "N", "updates over which the floor under the steps falls"}};
+      {"anneal", "N", "updates over which the floor under the steps falls"},
+      {"fine", "N", "after that, updates until their patches double; 0 for no fine phase"}};
   for (const RuleConstant& each : rule_constants) options.push_back({each.name, "X", each.help});
   options.push_back(
       {"reversal", choices(reversal_names), "what a synapse does when its sign changes"});
@@ -57,14 +59,15 @@ RuleChoices read_rule_choices(const Arguments& arguments) {
   if (arguments.has("neurons")) rule.neurons = arguments.integer("neurons", 1, max_neurons);
   if (arguments.has("window")) rule.window = arguments.integer("window", 1, max_window);
   if (arguments.has("anneal")) rule.anneal = arguments.integer("anneal", 0, 1'000'000'000);
+  if (arguments.has("fine")) rule.fine = arguments.integer("fine", 0, 10'000);
   for (const RuleConstant& each : rule_constants) {
     if (arguments.has(each.name)) rule.constants[each.name] = arguments.number(each.name, 0, 255);
   }
   return rule;
 }
 
-Design read_design(const Arguments& arguments, int inputs) {
-  return make_design(read_rule_choices(arguments), inputs);
+Design read_design(const Arguments& arguments, int inputs, std::uint64_t rows) {
+  return make_design(read_rule_choices(arguments), inputs, rows);
 }
 
 Options machine_options() {

@@ -19,6 +19,7 @@ StageRecord::StageRecord(const Settings& settings) {
 
 void StageRecord::see(Stage stage, int neuron, int first, const std::int32_t* raw, int count,
                       int fraction) {
+  if (stage > Stage::carry) return;
   Entry& entry = entries_[static_cast<std::size_t>(stage)];
   const Eigen::Map<const Eigen::VectorXi> seen(raw, count);
   if (is_per_patch(stage)) {

@@ -33,7 +33,7 @@ nlohmann::ordered_json describe_counters(const Model& model) {
   const Counters& counters = model.counters;
   nlohmann::ordered_json figures{{"patches", counters.patches},
                                  {"updates", counters.updates},
-                                 {"finished", counters.updates >= model.design.settings.anneal},
+                                 {"finished", model.finished()},
                                  {"still_windows", counters.still_windows},
                                  {"guard_rounds", counters.guard_rounds}};
   if (model.design.floating) return figures;
@@ -54,12 +54,15 @@ std::vector<std::string> cautions(const Model& model, RowsView sample, std::uint
   std::vector<std::string> all;
   if (counters.updates == 0 && counters.still_windows > 0) {
     all.emplace_back("nothing was learned");
-  } else if (counters.updates < settings.anneal) {
-    all.push_back(fmt::format(
-        "learning is unfinished: the floor under the steps needs {} more patches to fall; go on "
-        "with `resume`",
-        (settings.anneal - counters.updates) * settings.window -
-            counters.patches % settings.window));
+  } else if (!model.finished() && model.keeps_moving()) {
+    all.emplace_back(
+        "learning has not converged: the weights keep moving, so the input may have no steady "
+        "sources");
+  } else if (!model.finished()) {
+    all.push_back(
+        fmt::format("learning is unfinished: it needs at least {} more patches to converge; go on "
+                    "with `resume`",
+                    model.patches_left()));
   }
   if (settings.decorrelation == Decorrelation::penalty && settings.inputs > 1) {
     if (const double correlation = largest_correlation(model.weights); correlation > 0.95) {
@@ -76,7 +79,7 @@ std::vector<std::string> cautions(const Model& model, RowsView sample, std::uint
   if (model.saturated_inputs > 0) {
     all.push_back(fmt::format("input values saturated {} times", model.saturated_inputs));
   }
-  if (counters.updates >= settings.anneal && sample.rows() >= least_sample &&
+  if (model.finished() && sample.rows() >= least_sample &&
       looks_gaussian(model.weights, sample, distinct)) {
     all.emplace_back(
         "little or nothing was learned: every neuron responds as it would to Gaussian noise, so "

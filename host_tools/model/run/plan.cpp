@@ -42,11 +42,14 @@ Plan with_goal(Plan plan, const LearnSettings& wanted, const FeedSettings& setti
   const std::uint64_t usual = default_patches(feed, rule, settings.in_order);
 
   feed.ask_for_distinct(distinct_patches_needed(rule));
+  const bool goal_stands =
+      bookmark.stream == feed.identity() &&
+      (learned < bookmark.goal || plan.start.counters.updates < bookmark.updates);
   if (feed.is_pipe()) {
     bookmark = {"", learned, Bookmark::endless};
   } else if (bookmark.stream == feed.identity()) {
     feed.skip(learned - bookmark.start);
-    if (learned >= bookmark.goal) bookmark.goal = std::max(learned, bookmark.start + usual);
+    if (!goal_stands) bookmark.goal = std::max(learned, bookmark.start + usual);
   } else {
     if (learned > 0)
       note("the input or its options differ from the model's last, so it is read from its start");
@@ -54,9 +57,14 @@ Plan with_goal(Plan plan, const LearnSettings& wanted, const FeedSettings& setti
   }
   bookmark.raw = !settings.whitening.empty();
   bookmark.in_order = settings.in_order;
-  if (wanted.patches) bookmark.goal = *wanted.patches;
-  if (wanted.iterations) bookmark.goal = *wanted.iterations * rule.window;
-  if (learned > 0 && learned >= bookmark.goal) {
+  if (wanted.patches || wanted.iterations) {
+    bookmark.goal = wanted.patches.value_or(learned);
+    bookmark.updates = wanted.iterations.value_or(0);
+    bookmark.to_convergence = false;
+  } else if (!goal_stands) {
+    bookmark.to_convergence = !(settings.in_order && feed.length());
+  }
+  if (learned > 0 && learned >= bookmark.goal && patches_past_goal(plan.start) == 0) {
     note(fmt::format("the model has learned {} patches already; give a larger `patches` to go on",
                      learned));
   }
@@ -65,12 +73,25 @@ Plan with_goal(Plan plan, const LearnSettings& wanted, const FeedSettings& setti
 
 }  // namespace
 
+std::uint64_t patches_past_goal(const Model& model) {
+  const Bookmark& bookmark = model.bookmark;
+  const Counters& counters = model.counters;
+  const std::uint64_t window = model.design.settings.window;
+  if (counters.still_windows > counters.patches / window / 10 * 9 + 100)
+    return 0;  // it never would
+  if (counters.updates < bookmark.updates) {
+    return (bookmark.updates - counters.updates) * window - counters.patches % window;
+  }
+  return bookmark.to_convergence && !model.keeps_moving() ? model.patches_left() : 0;
+}
+
 Plan fresh_plan(const LearnSettings& wanted) {
   FeedSettings settings = wanted.feed;
   settings.seed = wanted.rule.seed.value_or(1);
   settings.plain_pca = wanted.rule.batch;
   auto feed = open_feed(settings);
-  Design design = make_design(wanted.rule, feed->inputs());
+  Design design =
+      make_design(wanted.rule, feed->inputs(), settings.in_order ? 0 : feed->length().value_or(0));
   if (wanted.rule.batch) {
     const bool whole_file = feed->length() && !wanted.rule.window;
     if (whole_file && *feed->length() > max_window) {

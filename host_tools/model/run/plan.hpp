@@ -25,6 +25,10 @@ struct Plan {
   Model start;
 };
 
+/// The fewest patches that a model at its bookmark's goal still needs. The data decide how long
+/// the rule takes, so ask again after those.
+std::uint64_t patches_past_goal(const Model& model);
+
 Plan fresh_plan(const LearnSettings& settings);
 
 /// Goes on exactly where `saved` stopped. Messages call it `name`.

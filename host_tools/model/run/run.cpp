@@ -38,14 +38,18 @@ class Stride {
 }  // namespace
 
 Model run_plan(const Plan& plan, Trainer& trainer, ModelSaver* saver, Recording* recording) {
+  Bookmark bookmark = plan.start.bookmark;
   const auto labelled = [&](Model model) {
     model.whitening = plan.start.whitening;
-    model.bookmark = plan.start.bookmark;
+    model.bookmark = bookmark;
     return model;
   };
-  const std::uint64_t goal = plan.start.bookmark.goal;
+  std::uint64_t& goal = bookmark.goal;
   std::uint64_t learned = plan.start.counters.patches;
+  if (learned >= goal && patches_past_goal(plan.start) > 0)
+    goal = learned + patches_past_goal(plan.start);
   const bool has_work = learned < goal;
+  const bool open_ended = bookmark.to_convergence || bookmark.updates > 0;
   Presenter presenter(*plan.feed, trainer);
   Progress progress("learning", goal == Bookmark::endless ? 0 : goal);
   Stride stride(plan.start.design.settings.window);
@@ -57,6 +61,7 @@ Model run_plan(const Plan& plan, Trainer& trainer, ModelSaver* saver, Recording*
       if (presented == 0) break;
       learned += presented;
       progress.show(learned);
+      if (learned == goal && open_ended) goal += patches_past_goal(labelled(trainer.model()));
       if (recording != nullptr && learned == due) recording->add(trainer.model());
       if (saver != nullptr && saver->checkpoint_due())
         saver->checkpoint(labelled(trainer.recent_model()));

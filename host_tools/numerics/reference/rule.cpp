@@ -11,7 +11,7 @@
 namespace qcortex::host::reference {
 namespace {
 
-constexpr Eigen::Index sampled_for_polarity = 128;
+constexpr Eigen::Index sampled_for_shape = 128;
 
 double real(Constant constant) { return constant / double{1 << constant_fraction}; }
 
@@ -47,66 +47,108 @@ void Rule::present(std::span<const float> patch) {
 
 void Rule::hear(const Matrix& patches, Eigen::Index position) {
   Matrix responses = product(patches, state_.weights.transpose(), threads_);
+  if (position == 0) {
+    const Eigen::ArrayXXd sampled = responses.topRows(std::min(sampled_for_shape, responses.rows()))
+                                        .array()
+                                        .min(127.0 / 32)
+                                        .max(-127.0 / 32);
+    state_.window_shape.col(0) = sampled.square().colwise().sum();
+    state_.window_shape.col(1) = sampled.cube().colwise().sum();
+    state_.window_shape.col(2) = sampled.square().square().colwise().sum();
+  }
+  if (shaped()) responses *= state_.gains.asDiagonal();
   show(Stage::response, responses);
   Matrix drive = drives(settings_.objective, responses, state_.lateral_weights);
+  for (Eigen::Index n = 0; shaped() && n < drive.cols(); ++n) {
+    if (state_.polarity(n) > 0) continue;
+    drive.col(n) = 3.0 / 16 * responses.col(n).array().min(2.25).max(-2.25).cube();
+  }
   show(Stage::drive, drive);
   state_.traces += product(drive.transpose(), patches, threads_);
   if (settings_.objective == Objective::squares) {
     state_.lateral_traces += gram(excess_squares(responses), threads_);
   }
-  if (position == 0) {
-    const Matrix sampled = responses.topRows(std::min(sampled_for_polarity, responses.rows()));
-    state_.window_shape.col(0).setConstant(static_cast<double>(sampled.rows()));
-    state_.window_shape.col(1) = sampled.cwiseAbs().colwise().sum();
-    state_.window_shape.col(2) = sampled.colwise().squaredNorm();
-  }
 }
 
 void Rule::end_window() {
+  Schedule& schedule = state_.schedule;
   if (!state_.moved && settings_.window > 1) {
     state_.traces.setZero();
+    schedule.waited = 0;
     ++state_.counters.still_windows;
   } else {
-    show(Stage::trace, state_.traces);
     if (settings_.objective == Objective::squares) {
       state_.lateral_weights = lateral_weights(state_.lateral_traces / settings_.window);
     }
-    if (settings_.decorrelation == Decorrelation::constraint) {
-      update_under_constraint();
-    } else {
-      update_under_penalty();
+    if (settings_.adapt_polarity) {
+      const double kept = 1 - 1.0 / (schedule.age < settings_.anneal ? 16 : 64);
+      state_.long_run_shape = kept * state_.long_run_shape + state_.window_shape;
+      state_.sampled =
+          kept * state_.sampled.array() + std::min<double>(sampled_for_shape, settings_.window);
     }
-    show(Stage::settled, state_.weights);
-    show(Stage::carry, state_.traces);
-    ++state_.counters.updates;
+    if (++schedule.waited >= schedule.span) update();
   }
   state_.lateral_traces.setZero();
 }
 
-void Rule::judge_polarity() {
-  const double gaussian = (settings_.inputs <= 48 ? 163.0 : 166.0) / 256;
-  state_.long_run_shape = state_.long_run_shape * (63.0 / 64) + state_.window_shape;
-  for (Eigen::Index n = 0; n < state_.polarity.size(); ++n) {
-    const double count = state_.long_run_shape(n, 0);
-    const double sizes = state_.long_run_shape(n, 1);
-    const double squares = state_.long_run_shape(n, 2);
-    const bool flat =
-        count >= 16 * sampled_for_polarity && sizes * sizes > gaussian * squares * count;
+void Rule::update() {
+  show(Stage::trace, state_.traces);
+  if (settings_.decorrelation == Decorrelation::constraint) {
+    update_under_constraint();
+  } else {
+    update_under_penalty();
+  }
+  show(Stage::settled, state_.weights);
+  show(Stage::carry, state_.traces);
+  ++state_.counters.updates;
+}
+
+/// Advances the schedule, and lets each neuron choose its kind.
+void Rule::judge() {
+  constexpr double one = 1 << shape_fraction;
+  const Eigen::ArrayXd squares = state_.long_run_shape.col(0).cwiseMax(1.0 / 32);
+  const Eigen::ArrayXd count = state_.sampled;
+  const Eigen::ArrayXd excess =
+      (state_.long_run_shape.col(2).array() * count / squares.square()).min(16) - 3;
+  const Eigen::ArrayXd squared_skewness =
+      state_.long_run_shape.col(1).array().square() * count / squares.cube();
+  const auto judged = count >= 4 * sampled_for_shape;
+
+  Schedule& schedule = state_.schedule;
+  Survey survey;
+  for (Eigen::Index n = 0; n < excess.size(); ++n) {
+    if (judged(n)) schedule.count(survey, static_cast<std::int32_t>(std::floor(excess(n) * one)));
+    if (state_.steps.row(n).mean() > real(schedule.restless_step(settings_))) ++survey.restless;
+  }
+  schedule.advance(settings_, survey);
+  for (Eigen::Index n = 0; n < excess.size(); ++n) {
+    if (!judged(n)) continue;
+    const bool flat = excess(n) < schedule.flat_below(state_.polarity(n) < 0) / one;
     state_.polarity(n) = flat ? -1 : 1;
+    state_.gains(n) = flat || excess(n) > 0.75 + 2 * squared_skewness(n) ? 1 : 0.5;
   }
 }
 
+bool Rule::shaped() const {
+  return settings_.adapt_polarity && definition(settings_.objective).bounded;
+}
+
+/// What turns each neuron's trace into the gradient that it climbs.
+Vector Rule::trace_factors() const {
+  return (state_.polarity.array() < 0).select(shaped() ? -2.0 : -1.0, state_.polarity);
+}
+
 void Rule::update_under_constraint() {
-  if (settings_.adapt_polarity) judge_polarity();
   const Matrix& weights = state_.weights;
-  Matrix tangent = state_.polarity.asDiagonal() * without_radial_part(state_.traces, weights);
+  Matrix tangent = trace_factors().asDiagonal() * without_radial_part(state_.traces, weights);
   show(Stage::tangent, tangent);
   Matrix gradient =
       tangent - product(product(weights, tangent.transpose(), threads_), weights, threads_);
   step(gradient);
   settle();
+  judge();
   const Vector spent = 1.5 * gradient.cwiseAbs().rowwise().mean();
-  state_.traces = (real(settings_.carry) * state_.polarity).asDiagonal() *
+  state_.traces = Vector(real(settings_.carry) * trace_factors().cwiseInverse()).asDiagonal() *
                   (gradient - spent.asDiagonal() * gradient.cwiseSign());
 }
 
@@ -119,14 +161,13 @@ void Rule::update_under_penalty() {
   const Vector scale = state_.weights.rowwise().norm() / (4 * lambda);
   gradient.array().colwise() *= scale.array();
   step(gradient);
+  state_.schedule.advance(settings_, {});
   state_.traces.setZero();
 }
 
 void Rule::step(Matrix& gradient) {
   show(Stage::gradient, gradient);
-  const auto updates = static_cast<double>(state_.counters.updates);
-  const double fallen = updates < settings_.anneal ? updates / settings_.anneal : 1;
-  const double floor = std::lerp(real(settings_.first_floor), real(settings_.last_floor), fallen);
+  const double floor = real(step_floor(settings_, state_.schedule.age));
   // By agreement: opposite, none, same.
   const std::array factors{real(settings_.shrink), 1.0, real(settings_.growth)};
   for (Eigen::Index i = 0; i < gradient.size(); ++i) {
@@ -148,7 +189,7 @@ void Rule::step(Matrix& gradient) {
 }
 
 void Rule::settle() {
-  const double tolerance = state_.counters.updates + 1 >= settings_.anneal ? 1.0 / 16 : 1.0 / 2;
+  const double tolerance = state_.schedule.age + 1.0 >= settings_.anneal ? 1.0 / 16 : 1.0 / 2;
   Matrix& weights = state_.weights;
   for (int round = 0; round < 24; ++round) {
     Matrix overlaps = product(weights, weights.transpose(), threads_);

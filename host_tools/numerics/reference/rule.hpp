@@ -14,7 +14,7 @@ namespace qcortex::host::reference {
 using Watcher = std::function<void(Stage stage, Matrix& values)>;
 
 /// The streaming rule in double precision, written with matrices and apart from the core, so that
-/// it can catch the core's mistakes. It ignores the formats in its settings.
+/// it can catch the core's mistakes. It shares the core's Schedule, and ignores the formats.
 class Rule {
  public:
   Rule(const Settings& settings, State start, int threads = 1, Watcher watcher = {});
@@ -27,7 +27,10 @@ class Rule {
  private:
   void hear(const Matrix& patches, Eigen::Index position);
   void end_window();
-  void judge_polarity();
+  void update();
+  void judge();
+  bool shaped() const;
+  Vector trace_factors() const;
   void update_under_constraint();
   void update_under_penalty();
   void step(Matrix& gradient);

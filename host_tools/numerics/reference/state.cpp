@@ -11,8 +11,10 @@ State::State(const Settings& settings, const Matrix& starting_weights)
       last_signs(Matrix::Zero(settings.neurons, settings.inputs)),
       traces(last_signs),
       polarity(Vector::Ones(settings.neurons)),
+      gains(polarity),
       window_shape(Matrix::Zero(settings.neurons, 3)),
       long_run_shape(window_shape),
+      sampled(Vector::Zero(settings.neurons)),
       waiting(Matrix::Zero(block, settings.inputs)),
       first_patch(Vector::Zero(settings.inputs)) {
   if (settings.objective == Objective::squares) {
@@ -39,8 +41,15 @@ State::State(const Learner& learner)
           std::ldexp(learner.lateral_weight(n, other), -Learner::lateral_fraction);
     }
     polarity(n) = learner.polarity(n);
+    gains(n) = learner.kind(n) == Kind::mild ? 0.5 : 1;
+    const auto& sums = learner.moments(n);
+    const double unit = std::ldexp(1, -qcortex::Moments::fraction);
+    long_run_shape.row(n) << sums.squares * unit, sums.cubes * unit * unit,
+        sums.fourths * unit * unit;
+    sampled(n) = sums.count;
   }
   counters = learner.counters();
+  schedule = learner.schedule();
 }
 
 bool State::transfer(Archive& archive, const Settings& settings) {
@@ -50,10 +59,17 @@ bool State::transfer(Archive& archive, const Settings& settings) {
          (archive.transfer(arrays.data(), arrays.size() * sizeof(double)) && arrays.allFinite())) &&
         ...);
   };
-  if (!archive.fields(counters) || !archive.flag(moved)) return false;
+  if (!archive.fields(counters) || !archive.flag(moved) ||
+      !schedule.transfer(archive, settings, counters.updates))
+    return false;
   const auto rows_waiting = static_cast<Eigen::Index>(counters.patches % settings.window) % block;
-  return all(weights, steps, last_signs, traces, lateral_weights, lateral_traces, polarity,
-             window_shape, long_run_shape, first_patch, waiting.topRows(rows_waiting));
+  const bool sound =
+      all(weights, steps, last_signs, traces, lateral_weights, lateral_traces, polarity,
+          window_shape, long_run_shape, first_patch, waiting.topRows(rows_waiting));
+  if (archive.version > 1) return sound && all(gains, sampled);
+  window_shape.setZero();  // it had other sums
+  long_run_shape.setZero();
+  return sound;
 }
 
 }  // namespace qcortex::host::reference

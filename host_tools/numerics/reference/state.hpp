@@ -13,8 +13,7 @@ struct State {
 
   /// Before the first patch.
   State(const Settings& settings, const Matrix& starting_weights);
-  /// The real values of a fixed-point learner between two windows, for lockstep. Its running test
-  /// of polarity does not carry over: switch `adapt_polarity` off, and set `polarity`.
+  /// The real values of a fixed-point learner between two windows, for lockstep.
   explicit State(const Learner& learner);
 
   /// Saves or loads. The state must have been made with the same `settings`.
@@ -27,12 +26,15 @@ struct State {
   Matrix lateral_weights;  ///< empty unless the objective is `squares`
   Matrix lateral_traces;
   Vector polarity;
-  Matrix window_shape;    ///< the count, sum of magnitudes and sum of squares of sampled responses
+  Vector gains;           ///< 1/2 for a mild neuron
+  Matrix window_shape;    ///< the sums of the squares, cubes and fourth powers of sampled responses
   Matrix long_run_shape;  ///< the same over many windows
+  Vector sampled;         ///< how many responses each row of those holds
   Matrix waiting;         ///< a row for each patch of the current block
   Vector first_patch;     ///< of the window
   bool moved = false;     ///< whether any patch of the window has strayed from the first
   Counters counters{};
+  Schedule schedule;
 };
 
 }  // namespace qcortex::host::reference

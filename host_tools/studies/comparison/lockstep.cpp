@@ -16,6 +16,7 @@ namespace {
 using StageValues = std::array<Matrix, lockstep_stages.size()>;
 
 constexpr std::size_t inputs_index = 0;
+constexpr std::size_t polarities_index = lockstep_stages.size() - 2;
 constexpr std::size_t laterals_index = lockstep_stages.size() - 1;
 
 /// Runs one window in the reference, and collects its stages.
@@ -34,6 +35,7 @@ class Replay {
     for (const auto patch : patches.rowwise()) {
       rule_.present({patch.data(), static_cast<std::size_t>(patch.size())});
     }
+    seen_[polarities_index] = rule_.state().polarity;
     seen_[laterals_index] = rule_.state().lateral_weights;
     return std::move(seen_);
   }
@@ -75,24 +77,27 @@ class LockstepRun {
 
   void skip_window() { watched_.learn_window(); }
 
-  void compare_window(std::uint64_t window) {
-    reference::State start(*watched_.learner());
+  bool update_is_due() const {
+    const Schedule& schedule = watched_.learner()->schedule();
+    return schedule.waited + 1 >= schedule.span;
+  }
+
+  /// False if the window ended with no update to compare.
+  bool compare_window(std::uint64_t window) {
+    const reference::State start(*watched_.learner());
     watched_.learn_window();
-    if (!watched_.stages().reached(Stage::settled)) return;
+    if (!watched_.stages().reached(Stage::settled)) return false;
     const reference::State end(*watched_.learner());
     const StageValues fixed = core_values(end);
 
-    // The test of polarity spans many windows, so the reference takes the core's word for it.
     Settings rule = settings_;
-    rule.adapt_polarity = false;
-    start.polarity = end.polarity;
     const StageValues alone = Replay(rule, start, nullptr).run(watched_.patches());
     rule.contrast_limit = std::numeric_limits<Constant>::max();
     StageValues guided = Replay(rule, start, &fixed).run(fixed[inputs_index].cast<float>());
     guided[inputs_index] = alone[inputs_index];
     constexpr std::size_t gradients = lockstep_index(Stage::gradient);
     // A window can be still to the reference alone, if it is at the very edge of the test.
-    if (alone[gradients].size() == 0 || guided[gradients].size() == 0) return;
+    if (alone[gradients].size() == 0 || guided[gradients].size() == 0) return false;
 
     const auto agree = fixed[gradients].array().sign() == alone[gradients].array().sign();
     WindowAgreement agreement{window, agree.cast<double>().mean(), {}};
@@ -120,6 +125,7 @@ class LockstepRun {
     const auto asked = end.last_signs.array() != 0;
     moves_ += asked.count();
     lost_moves_ += (asked && fixed[moved].array() == start.weights.array()).count();
+    return true;
   }
 
   Lockstep finish() && {
@@ -137,6 +143,7 @@ class LockstepRun {
       if (!watched_.stages().reached(stage)) continue;
       values[lockstep_index(stage)] = watched_.stages().values(stage);
     }
+    if (settings_.adapt_polarity) values[polarities_index] = end.polarity;
     values[laterals_index] = end.lateral_weights;
     return values;
   }
@@ -144,6 +151,7 @@ class LockstepRun {
   Tolerance tolerance(std::size_t index, const reference::State& start,
                       const reference::State& end) const {
     if (index == inputs_index) return input_tolerance(settings_);
+    if (index == polarities_index) return {0};
     if (index == laterals_index) return lateral_tolerance(settings_);
     return stage_tolerance(static_cast<Stage>(index - 1), settings_, watched_.stages(), start, end);
   }
@@ -181,10 +189,12 @@ Lockstep run_lockstep(const Settings& settings, const Experiment& experiment, in
   const auto feed = feed_from_rows(experiment.training, settings.seed, experiment.in_order);
   LockstepRun run(settings, *feed, experiment.machine.kernel);
   const std::uint64_t total = experiment.patches / settings.window;
+  bool wanted = false;
   for (std::uint64_t window = 0; window < total; ++window) {
     // Counted from the end, where the steps are smallest.
-    if ((total - 1 - window) * windows % total < static_cast<std::uint64_t>(windows)) {
-      run.compare_window(window);
+    wanted |= (total - 1 - window) * windows % total < static_cast<std::uint64_t>(windows);
+    if (wanted && run.update_is_due()) {
+      wanted = !run.compare_window(window);
     } else {
       run.skip_window();
     }

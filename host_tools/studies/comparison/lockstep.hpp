@@ -25,10 +25,10 @@ struct Discrepancy {
   double largest = 0;
 };
 
-/// The admitted inputs, then each `Stage`, then what only `squares` has.
-inline constexpr std::array<std::string_view, stage_count + 2> lockstep_stages{
-    "inputs", "responses",     "drives",  "traces",  "tangents",       "gradients",
-    "steps",  "moved weights", "weights", "carries", "lateral weights"};
+/// The admitted inputs, then each `Stage`, the polarities, and what only `squares` has.
+inline constexpr std::array<std::string_view, stage_count + 3> lockstep_stages{
+    "inputs", "responses",     "drives",  "traces",  "tangents",   "gradients",
+    "steps",  "moved weights", "weights", "carries", "polarities", "lateral weights"};
 
 constexpr std::size_t lockstep_index(Stage stage) { return 1 + static_cast<std::size_t>(stage); }
 

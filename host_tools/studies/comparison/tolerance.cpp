@@ -94,6 +94,9 @@ Tolerance stage_tolerance(Stage stage, const Settings& settings, const StageReco
       if (!constrained) return {0};
       return {.absolute = unit(f.trace) + voice_unit(record),
               .reach = largest(f.trace) * std::min(unit(f.trace), voice_unit(record))};
+    case Stage::overlap:
+    case Stage::settling:
+      break;
   }
   return anything;
 }

@@ -1,0 +1,121 @@
+#include "qcortex/schedule.hpp"
+
+#include <algorithm>
+
+namespace qcortex {
+namespace {
+
+constexpr int tides = 4;
+/// A tide turns after this many updates without a find. The neurons' sums lag by half of it.
+constexpr int patience = 32;
+constexpr std::int32_t one = 1 << shape_fraction;
+/// One and a half units of a weight: no finer step can be taken.
+constexpr Constant finest_floor = 3 << (constant_fraction - WeightFormat::fraction - 1);
+
+/// The excess kurtosis within which a neuron is undecided. Later tides look for fainter sources.
+std::int32_t margin(int tide) { return tide < 2 ? one / 2 : one / 4; }
+
+/// A random direction's gradient drowns in the noise of fewer patches than this.
+std::uint32_t patches_to_search(const Settings& s, std::uint32_t dimensions, int tide) {
+  const std::uint32_t patches = dimensions * dimensions * (tide < 2 ? 1 : 4);
+  return s.rows != 0 ? std::min(patches, s.rows) : patches;
+}
+
+/// A file's fine phase takes about four passes, since the noise of a pass cancels.
+std::uint32_t patches_to_refine(const Settings& s, std::uint32_t age) {
+  const std::uint32_t doublings = std::min<std::uint32_t>((age - s.anneal) / s.fine, 13) + 1;
+  const std::uint32_t patches = s.window << doublings;
+  return s.rows != 0 ? std::min(patches, std::max<std::uint32_t>(s.rows / 32, 1024)) : patches;
+}
+
+/// As many windows as `patches` fill, and as a trace has room for.
+std::uint32_t windows_for(const Settings& s, std::uint32_t patches) {
+  const Format trace = s.formats.trace;
+  const std::uint32_t room = std::uint32_t{1} << std::clamp(trace.bits - 1 - trace.fraction, 0, 17);
+  return std::max<std::uint32_t>(std::min({patches, room, max_window}) / s.window, 1);
+}
+
+}  // namespace
+
+Constant step_floor(const Settings& s, std::uint64_t age) {
+  if (age < s.anneal) {
+    const std::uint64_t fall = s.first_floor - s.last_floor;
+    return s.last_floor + static_cast<Constant>(fall * (s.anneal - age) / s.anneal);
+  }
+  if (s.fine == 0) return s.last_floor;
+  // Halving while the patches in an update quadruple keeps the step in proportion to their noise.
+  const std::uint64_t halving = 2 * s.fine;
+  const std::uint64_t since = age - s.anneal;
+  return static_cast<Constant>(s.last_floor * (2 * halving - since % halving) / (2 * halving)) >>
+         std::min<std::uint64_t>(since / halving, constant_fraction);
+}
+
+void Schedule::count(Survey& survey, std::int32_t excess) const {
+  survey.undecided += magnitude(excess) < margin(tide) ? 1 : 0;
+  survey.contrast += std::min(magnitude(excess), 2 * one);
+}
+
+Constant Schedule::restless_step(const Settings& s) const {
+  return 8 * step_floor(s, age) + ratio(1, 1024);
+}
+
+void Schedule::advance(const Settings& s, const Survey& survey) {
+  if (in_fine_phase(s)) {
+    peak = std::max(peak, survey.contrast);
+    // The sources are lost, and not just in the noise of the neurons' sums; or they are moving.
+    const bool lost = 2 * survey.contrast + 80 * s.neurons < peak;
+    if (lost || 4 * survey.restless > s.neurons) {
+      const auto again = static_cast<std::uint16_t>(std::min(setbacks + 1, UINT16_MAX));
+      *this = {.age = lost ? s.anneal / 2 : s.anneal, .setbacks = again};
+      return;
+    }
+  }
+  const std::uint32_t dimensions = survey.undecided + s.inputs - s.neurons;
+  searching = age < s.anneal && tide < tides && survey.undecided > 0 && dimensions > 1 ? 1 : 0;
+  if (searching != 0) {
+    if (idle == 0 || survey.undecided < fewest) {
+      fewest = static_cast<std::uint16_t>(survey.undecided);
+      idle = 0;
+    }
+    if (++idle > patience) {
+      ++tide;
+      idle = 0;
+    }
+  }
+  if ((searching == 0 || age < s.anneal / 4) && age < UINT32_MAX) ++age;
+  waited = 0;
+  span = windows_for(s, searching != 0     ? patches_to_search(s, dimensions, tide)
+                        : in_fine_phase(s) ? patches_to_refine(s, age)
+                                           : 0);
+}
+
+std::int32_t Schedule::flat_below(bool is_flat) const {
+  if (searching != 0) return tide % 2 != 0 ? margin(tide) : -margin(tide);
+  return is_flat ? one / 10 : -one / 10;  // so that the noise of its sums does not turn it
+}
+
+bool Schedule::finished(const Settings& s) const {
+  return age >= s.anneal && (s.rows == 0 || s.fine == 0 || step_floor(s, age) <= finest_floor);
+}
+
+std::uint64_t Schedule::windows_left(const Settings& s) const {
+  if (finished(s)) return 0;
+  Schedule ahead = *this;
+  std::uint64_t windows = span - waited;
+  if (age + 1 < s.anneal) {
+    windows += s.anneal - age - 1;
+    ahead.age = s.anneal - 1;
+  }
+  while (++ahead.age, !ahead.finished(s)) {
+    windows += windows_for(s, patches_to_refine(s, ahead.age));
+  }
+  return windows;
+}
+
+bool Schedule::transfer(Archive& archive, const Settings& s, std::uint64_t updates) {
+  if (archive.version > 1) return archive.fields(*this) && waited < span && span <= max_window;
+  *this = {.age = static_cast<std::uint32_t>(std::min<std::uint64_t>(updates, s.anneal))};
+  return true;
+}
+
+}  // namespace qcortex

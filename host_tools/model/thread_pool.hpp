@@ -12,7 +12,7 @@ namespace qcortex::host {
 /// Threads for tasks that last microseconds. Each takes its own shares, which keeps the same
 /// neurons in its cache. The caller takes any that a thread is slow to begin, so one without a core
 /// holds up no one.
-class ThreadPool final : public Crew {
+class ThreadPool final : public Executor {
  public:
   /// Starts no more threads than there are cores.
   explicit ThreadPool(int shares);

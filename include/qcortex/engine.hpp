@@ -10,14 +10,14 @@
 namespace qcortex {
 
 /// Threads that the caller lends to a learner, which gives each a share of the neurons.
-class Crew {
+class Executor {
  public:
   virtual int shares() const = 0;
   /// Calls `task(context, share)` once for each share, and returns when all are done.
   virtual void run(void (*task)(void*, int), void* context) = 0;
 
  protected:
-  ~Crew() = default;
+  ~Executor() = default;
 };
 
 /// The one rule, compiled for one policy of formats and one instruction set.
@@ -28,9 +28,9 @@ struct Engine {
   /// The bytes that `create` needs, at any alignment. `settings` must suit.
   std::size_t (*memory)(const Settings& settings, int shares);
   /// Null if the settings do not suit or the memory is too small. The weights start at zero:
-  /// call `randomise` or `set_weights`, or load a checkpoint. `crew` and `observer` may be null,
-  /// and only the general engine calls an observer.
-  Learner* (*create)(const Settings& settings, std::span<std::byte> memory, Crew* crew,
+  /// call `randomise` or `set_weights`, or load a checkpoint. `executor` and `observer` may be
+  /// null, and only the general engine calls an observer.
+  Learner* (*create)(const Settings& settings, std::span<std::byte> memory, Executor* executor,
                      Observer* observer);
 };
 

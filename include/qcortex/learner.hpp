@@ -85,6 +85,10 @@ class Learner {
   /// are those of WeightFormat and of the input format together.
   virtual void respond(std::span<const Patch> patches, std::int32_t* responses) = 0;
 
+  /// A neuron's place among those responses, or ~place if it is negated there. Learning ignores it.
+  virtual int output(int neuron) const = 0;
+  virtual void set_output(int neuron, int output) = 0;
+
   virtual Synapse synapse(int neuron, int input) const = 0;
   /// 1 while the neuron seeks a sparse source, -1 while it seeks a sub-Gaussian one.
   int polarity(int neuron) const { return kind(neuron) == Kind::flat ? -1 : 1; }

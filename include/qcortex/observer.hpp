@@ -23,7 +23,7 @@ enum class Stage : std::uint8_t {
 /// Rare turns of an update.
 enum class Event : std::uint8_t { halved, crowded };
 
-/// Watches the integers of each stage. With a crew, calls for different neurons may overlap.
+/// Watches the integers of each stage. With an executor, calls for different neurons may overlap.
 class Observer {
  public:
   /// `raw[i]` belongs to patch or input `first + i`, and stands for raw[i] / 2^fraction.

@@ -25,16 +25,16 @@ std::size_t memory_for(const Settings& settings, int shares) {
 }
 
 template <class Policy>
-Learner* create(const Settings& settings, std::span<std::byte> memory, Crew* crew,
+Learner* create(const Settings& settings, std::span<std::byte> memory, Executor* executor,
                 Observer* observer) {
-  const int shares = crew != nullptr ? crew->shares() : 1;
+  const int shares = executor != nullptr ? executor->shares() : 1;
   if (!suits<Policy>(settings)) return nullptr;
   const std::size_t needed = memory_for<Policy>(settings, shares);
   if (memory.size() < needed) return nullptr;
   __builtin_memset(memory.data(), 0, needed);
   Arena arena(memory.data());
   auto* layer =
-      new (arena.take<Layer<Policy>>(1)) Layer<Policy>(settings, arena, shares, crew, observer);
+      new (arena.take<Layer<Policy>>(1)) Layer<Policy>(settings, arena, shares, executor, observer);
   layer->build();
   return layer;
 }

@@ -21,9 +21,9 @@ template <class Policy>
 class Layer final : public Learner {
  public:
   /// Only takes memory, so that an empty arena can measure it. `build` needs it zeroed.
-  Layer(const Settings& settings, Arena& arena, int shares, Crew* crew, Observer* observer)
+  Layer(const Settings& settings, Arena& arena, int shares, Executor* executor, Observer* observer)
       : rule_(settings, arena, observer),
-        neurons_(rule_, arena, shares, crew),
+        neurons_(rule_, arena, shares, executor),
         update_(neurons_, arena),
         squares_(neurons_, arena),
         stillness_(settings, arena) {}
@@ -56,9 +56,13 @@ class Layer final : public Learner {
                                               patches.subspan(first, count), {});
         in_runs(bus.begin, bus.end, group, [&](int leader, int members) {
           vectors.respond(neurons_.weights()[leader], stride, members, bus.memory.sums);
-          for (int p = 0; p < count; ++p) {
-            std::int32_t* row = responses + std::ptrdiff_t{first + p} * neurons_.size + leader;
-            for (int n = 0; n < members; ++n) row[n] = bus.memory.sums[n * block + p];
+          for (int n = 0; n < members; ++n) {
+            const int output = neurons_[leader + n].output();
+            const std::int32_t sign = output < 0 ? -1 : 1;
+            const std::int32_t* sums = bus.memory.sums + n * block;
+            const std::ptrdiff_t size = neurons_.size;
+            std::int32_t* column = responses + first * size + std::max(output, ~output);
+            for (int p = 0; p < count; ++p) column[p * size] = sign * sums[p];
           }
         });
       });
@@ -97,6 +101,8 @@ class Layer final : public Learner {
   const Settings& settings() const override { return rule_.settings; }
   const Counters& counters() const override { return neurons_.counters; }
   Synapse synapse(int neuron, int input) const override { return neurons_[neuron].synapse(input); }
+  int output(int neuron) const override { return neurons_[neuron].output(); }
+  void set_output(int neuron, int output) override { neurons_[neuron].set_output(output); }
   const Schedule& schedule() const override { return rule_.schedule; }
   Kind kind(int neuron) const override { return neurons_[neuron].shape().kind(); }
   const Moments& moments(int neuron) const override { return neurons_[neuron].shape().moments(); }

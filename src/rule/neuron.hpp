@@ -106,6 +106,8 @@ class Neuron {
     shape_.forget_window();
   }
 
+  int output() const { return output_; }
+  void set_output(int output) { output_ = static_cast<std::int16_t>(output); }
   const Shape& shape() const { return shape_; }
   Synapse synapse(int input) const;
   bool transfer(Archive& archive);
@@ -159,7 +161,8 @@ class Neuron {
   StepAndSign* steps_;
   Trace trace_;
   std::int16_t* scratch_;
-  int index_;
+  std::int16_t index_;
+  std::int16_t output_;
   Shape shape_;
 };
 
@@ -333,7 +336,8 @@ inline Neuron<Policy>::Neuron(const Rule<Policy>& rule, int index, const NeuronM
       steps_(memory.steps),
       trace_(memory.trace, rule.stride()),
       scratch_(memory.scratch),
-      index_(index) {
+      index_(static_cast<std::int16_t>(index)),
+      output_(index_) {
   const Settings& settings = rule.settings;
   std::fill_n(steps_, rule.stride(),
               step_and_sign(raw_step(settings.first_step, settings.formats.step), 0));
@@ -388,7 +392,8 @@ inline bool Neuron<Policy>::transfer(Archive& archive) {
   return weights_.transfer(archive, inputs) && archive.row(steps_, inputs) &&
          std::ranges::all_of(steps_, steps_ + inputs, sound) &&
          trace_.transfer(archive, inputs, largest(rule_.settings.formats.trace)) &&
-         shape_.transfer(archive);
+         shape_.transfer(archive) && (archive.version == 1 || archive.fields(output_)) &&
+         std::max<int>(output_, ~output_) < rule_.settings.neurons;
 }
 
 }  // namespace qcortex::QCORTEX_KERNEL

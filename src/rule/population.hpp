@@ -19,7 +19,7 @@ class Population {
   using Operand = typename Policy::Operand;
 
   /// Only takes memory. `build` fills it.
-  Population(const Rule<Policy>& given, Arena& arena, int shares, Crew* crew)
+  Population(const Rule<Policy>& given, Arena& arena, int shares, Executor* executor)
       : rule(given),
         size(given.settings.neurons),
         neurons_(arena.take<Neuron<Policy>>(size)),
@@ -28,7 +28,7 @@ class Population {
         addresses_(arena.take<Patch>(2 * size)),
         buses_(arena.take<Bus>(shares)),
         shares_(shares),
-        crew_(crew) {
+        executor_(executor) {
     for (int share = 0; share < shares; ++share) {
       const auto memory = Bus::Memory::take<Operand>(arena, rule.inputs());
       if (buses_ == nullptr) continue;
@@ -85,7 +85,7 @@ class Population {
     return {neurons_, responding(bus), rows_.trace, rule.inputs(), terms, position};
   }
 
-  /// Calls `task(bus)` for each bus, on the crew's threads if `worth_sharing`.
+  /// Calls `task(bus)` for each bus, on the executor's threads if `worth_sharing`.
   template <class Task>
   void on_buses(Task task, bool worth_sharing = true) {
     auto on_bus = [&](int share) { task(buses_[share]); };
@@ -99,7 +99,7 @@ class Population {
     on_buses([&](Bus& bus) {
       if constexpr (Cached<Operand>) {
         // Other threads have heard these rows. Taking them back one by one would be slow.
-        const std::size_t count = crew_ != nullptr ? bus.end - bus.begin : 0;
+        const std::size_t count = executor_ != nullptr ? bus.end - bus.begin : 0;
         for (const auto rows : {weights(), published()}) {
           Broadcast<Operand>::template prefetch<true>(rows.subspan(bus.begin, count),
                                                       rule.inputs());
@@ -142,7 +142,7 @@ class Population {
   std::size_t synapses() const { return size * rule.stride(); }
 
   [[gnu::noinline]] void run(void (*task)(void*, int), void* context, bool worth_sharing) {
-    if (crew_ != nullptr && worth_sharing) return crew_->run(task, context);
+    if (executor_ != nullptr && worth_sharing) return executor_->run(task, context);
     for (int share = 0; share < shares_; ++share) task(context, share);
   }
 
@@ -151,7 +151,7 @@ class Population {
   Patch* addresses_;
   Bus* buses_;
   int shares_;
-  Crew* crew_;
+  Executor* executor_;
 };
 
 }  // namespace qcortex::QCORTEX_KERNEL

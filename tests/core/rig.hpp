@@ -31,9 +31,9 @@ inline Stream sparse_stream(int inputs, int patches, std::uint32_t seed) {
 }
 
 /// Runs the shares one after another, last first.
-class BackwardCrew final : public Crew {
+class BackwardExecutor final : public Executor {
  public:
-  explicit BackwardCrew(int shares) : shares_(shares) {}
+  explicit BackwardExecutor(int shares) : shares_(shares) {}
 
   int shares() const override { return shares_; }
   void run(void (*task)(void*, int), void* context) override {
@@ -47,9 +47,9 @@ class BackwardCrew final : public Crew {
 class Rig {
  public:
   Rig(const Settings& settings, const Engine& engine, int shares = 1, Observer* observer = nullptr)
-      : crew_(shares),
+      : executor_(shares),
         memory_(engine.memory(settings, shares), std::byte{0xa5}),
-        learner_(engine.create(settings, memory_, &crew_, observer)) {
+        learner_(engine.create(settings, memory_, &executor_, observer)) {
     learner_->randomise();
   }
   explicit Rig(const Settings& settings) : Rig(settings, engine_for(settings)) {}
@@ -113,7 +113,7 @@ class Rig {
   }
 
  private:
-  BackwardCrew crew_;
+  BackwardExecutor executor_;
   std::vector<std::byte> memory_;
   Learner* learner_;
 };

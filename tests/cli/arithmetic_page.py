@@ -11,6 +11,7 @@ NEAREST, TRUNCATE, STOCHASTIC = range(3)
 MOVE, REST, UNDO = range(3)
 CAUCHY, ABS, EXP, SKEWNESS, KURTOSIS, SQUARES = range(6)
 CONSTRAINT, PENALTY = range(2)
+SPARSE, FLAT, MILD = range(3)
 
 
 def divide(x, y):
@@ -19,6 +20,10 @@ def divide(x, y):
 
 def near(x, s):
     return (x + (1 << s - 1)) >> s if s > 0 else x << -s
+
+
+def near_each(rows, shifts):
+    return np.array([near(row, shift) for row, (shift,) in zip(rows, shifts, strict=True)])
 
 
 def sat(x, m):
@@ -93,11 +98,30 @@ class Layer:
         self.w = start.reshape(s.NEURONS, s.INPUTS)
         self.step = np.full_like(self.w, self.raw_step(s.FIRST_STEP))
         self.last, self.g = np.zeros_like(self.w), np.zeros_like(self.w)
-        self.polarity = np.ones_like(self.n)
-        self.count = self.sizes = self.squares = np.zeros_like(self.n)
+        self.kind = np.full_like(self.n, SPARSE)
+        self.shaped = bool(s.ADAPT_POLARITY and s.BOUNDED)
+        self.sums = np.zeros((4, s.NEURONS, 1), np.int64)  # count, squares, cubes, fourths
+        self.start_schedule(0)
         self.lateral = self.m = np.zeros((s.NEURONS, s.NEURONS), np.int64)
-        self.t = self.u = 0
+        self.t = 0
         self.files, self.events = defaultdict(list), set()
+
+    def start_schedule(self, age):
+        self.age, self.span, self.waited, self.peak = age, 1, 0, 0
+        self.tide = self.idle = self.fewest = 0
+        self.searching = False
+
+    @property
+    def fine(self):
+        return self.s.FINE > 0 and self.age >= self.s.ANNEAL
+
+    @property
+    def polarity(self):
+        return np.where(self.kind == FLAT, -1, 1)
+
+    @property
+    def boost(self):
+        return (self.kind == FLAT) * int(self.shaped)
 
     def write(self, name, values):
         self.files[name] += values.ravel().tolist()
@@ -136,6 +160,17 @@ class Layer:
             return sat(slope >> shift, top(self.drive))
         return np.sign(slope) * sat(near(abs(slope), shift), top(self.drive))
 
+    def cube(self, a):
+        b = sat(a << 10 - self.response.fraction, 2304)
+        slope = near(3 * near(b**2, 10) * b, 8)
+        return sat(near(slope, 16 - self.drive.fraction), top(self.drive))
+
+    def listen(self, y):
+        b = sat(near(y, self.input.fraction + 9), 127)
+        q = near(b**2, 5)
+        heard = np.array([total(values) for values in (np.ones_like(b), q, q * b, q**2)])
+        self.sums = self.sums - (self.sums >> (4 if self.age < self.s.ANNEAL else 6)) + heard
+
     def lateral_drives(self, a, p):
         fraction = self.response.fraction
         z = near(sat(a, sat16(32 << fraction)) ** 2, 2 * fraction - 3) - 8
@@ -149,8 +184,14 @@ class Layer:
         s, p = self.s, np.arange(len(samples))
         x = self.admit(samples)
         v = sat(near(self.w, 7), 127) << 7 if s.BYTE_WEIGHTS else self.w
-        a = fit(self.response, v @ x.T, self.input.fraction + 14, self.draw(2, self.t, self.n, p))
+        y = v @ x.T
+        f = self.input.fraction + 14 + (self.kind == MILD) * int(self.shaped)
+        offset = np.array([2 * int(f"{place % 64:06b}"[::-1], 2) - 63 for place in p])
+        dithered = y + (offset << f - self.response.fraction >> 7) * self.fine
+        noise = self.draw(2, self.t, self.n, p)
+        a = np.array([fit(self.response, dithered[n], f[n, 0], noise[n]) for n in range(len(y))])
         e = self.lateral_drives(a, p) if s.OBJECTIVE == SQUARES else self.table(a)
+        e = np.where(self.boost, self.cube(a), e)
         noise = self.draw(4, self.t, self.n, p[:, None, None], self.i)
         products = e.T[:, :, None] * x[:, None, :]
         for term in fit(self.trace, products, self.input.fraction + self.drive.fraction, noise):
@@ -160,20 +201,23 @@ class Layer:
 
         if s.WINDOW > 1 and abs(x - x[0]).max() <= 2**self.input.fraction // 4:
             self.events.add("still")
-            self.g, self.m = 0 * self.g, 0 * self.m
+            self.g, self.m, self.waited = 0 * self.g, 0 * self.m, 0
         else:
-            self.update(a)
-            self.u += 1
+            if s.OBJECTIVE == SQUARES:
+                self.learn_laterals()
+            if s.ADAPT_POLARITY:
+                self.listen(y[:, :128])
+            self.waited += 1
+            if self.waited == self.span:
+                self.update()
         self.t += 1
 
-    def update(self, a):
+    def update(self):
         self.write("traces", self.g)
         if abs(self.g).max() == top(self.trace):
             self.events.add("full trace")
-        if self.s.OBJECTIVE == SQUARES:
-            self.learn_laterals()
         if self.s.DECORRELATION == CONSTRAINT:
-            self.under_constraint(a)
+            self.under_constraint()
         else:
             self.under_penalty()
         self.write("weights", self.w)
@@ -189,11 +233,18 @@ class Layer:
         along = sat32(near(total(self.g * d), 14))
         self.g = sat32(self.g - near(along * d, 14))
 
+    def floor(self):
+        s, since = self.s, self.age - self.s.ANNEAL
+        if since < 0:
+            return s.LAST_FLOOR + (s.FIRST_FLOOR - s.LAST_FLOOR) * -since // s.ANNEAL
+        if s.FINE == 0:
+            return s.LAST_FLOOR
+        halvings, rest = divmod(since, 2 * s.FINE)
+        return s.LAST_FLOOR * (4 * s.FINE - rest) // (4 * s.FINE) >> halvings
+
     def rprop(self):
         s, old, sign = self.s, self.step, np.sign(self.g)
-        floor = s.LAST_FLOOR
-        if self.u < s.ANNEAL:
-            floor += (s.FIRST_FLOOR - s.LAST_FLOOR) * (s.ANNEAL - self.u) // s.ANNEAL
+        floor = self.floor()
         up, down = near(s.GROWTH, 10), near(s.SHRINK, 10)
         agree = sign * self.last
         factor = np.select([agree > 0, agree < 0], [up, down], 2**14)
@@ -206,25 +257,66 @@ class Layer:
         for name, values in ("gradients", self.g), ("steps", self.step), ("moved", self.w):
             self.write(name, values)
 
-    def adapt_polarity(self, a):
-        self.count = self.count - (self.count >> 6) + a.shape[1]
-        self.sizes = self.sizes - (self.sizes >> 6) + total(abs(a))
-        self.squares = self.squares - (self.squares >> 6) + total(a**2)
-        gaussian = 163 if self.s.INPUTS <= 48 else 166
-        flat = (self.count >= 2048) & (256 * self.sizes**2 > gaussian * self.squares * self.count)
-        self.polarity = np.where(flat, -1, 1)
-        if flat.any():
-            self.events.add("flat")
+    def margin(self):
+        return 128 if self.tide < 2 else 64
 
-    def under_constraint(self, a):
-        if self.s.ADAPT_POLARITY:
-            self.adapt_polarity(a[:, :128])
+    def judge(self):
+        count, squares, cubes, fourths = self.sums
+        judged, squares = count >= 512, np.maximum(squares, 1)
+        excess = np.minimum(256 * fourths * count // squares**2, 4096) - 768
+        skew = 8 * (abs(cubes) // squares) ** 2 * count // squares
+        mean_step = total(self.step) // self.s.INPUTS << 24 - self.step_format.fraction
+        self.advance(
+            undecided=(judged & (abs(excess) < self.margin())).sum(),
+            contrast=(judged * np.minimum(abs(excess), 512)).sum(),
+            restless=(mean_step > 8 * self.floor() + 2**14).sum(),
+        )
+        if self.searching:
+            line = self.margin() if self.tide % 2 else -self.margin()
+        else:
+            line = np.where(self.kind == FLAT, 25, -25)
+        kind = np.select([excess < line, excess > 192 + 2 * skew], [FLAT, SPARSE], MILD)
+        self.kind = np.where(judged, kind, self.kind)
+        self.events |= {name for k, name in ((FLAT, "flat"), (MILD, "mild")) if k in self.kind}
 
+    def advance(self, undecided, contrast, restless):
+        s = self.s
+        if self.fine:
+            self.events.add("fine")
+            self.peak = max(self.peak, contrast)
+            if 2 * contrast + 80 * s.NEURONS < self.peak:
+                self.events.add("lost")
+                return self.start_schedule(s.ANNEAL // 2)
+            if 4 * restless > s.NEURONS:
+                self.events.add("restless")
+                return self.start_schedule(s.ANNEAL)
+        free = undecided + s.INPUTS - s.NEURONS
+        self.searching = self.age < s.ANNEAL and self.tide < 4 and undecided > 0 and free > 1
+        if self.searching:
+            if self.idle == 0 or undecided < self.fewest:
+                self.fewest, self.idle = undecided, 0
+            self.idle += 1
+            if self.idle > 32:
+                self.events.add("tide")
+                self.tide, self.idle = self.tide + 1, 0
+        if not self.searching or self.age < s.ANNEAL // 4:
+            self.age += 1
+
+        wanted = 0
+        if self.searching:
+            wanted = min(free**2 * (1 if self.tide < 2 else 4), s.ROWS or math.inf)
+        elif self.fine:
+            wanted = s.WINDOW << min((self.age - s.ANNEAL) // s.FINE, 13) + 1
+            wanted = min(wanted, max(s.ROWS // 32, 1024) if s.ROWS else math.inf)
+        room = 2 ** min(max(self.trace.bits - 1 - self.trace.fraction, 0), 17)
+        self.span, self.waited = max(min(wanted, room, 100_000) // s.WINDOW, 1), 0
+
+    def under_constraint(self):
         self.project(self.w)
         self.g = self.polarity * self.g
-        bits = (width(total((abs(self.g) >> 5) ** 2)) + 1) // 2 + 5
+        bits = (width(total((abs(self.g) >> 5) ** 2)) + 1) // 2 + 5 + self.boost
         k = max(int(bits.max()) - 12, -4)
-        voice = near(self.g, k)
+        voice = near_each(self.g, k - self.boost)
         self.g = voice << 14
         self.write("tangents", self.g)
 
@@ -236,10 +328,12 @@ class Layer:
         kept = sat16(near((h - np.sign(self.g) * spent) * (self.s.CARRY >> 16), 8))
 
         self.settle()
-        self.g = near(self.polarity * sat(kept, top(self.trace) >> max(k, 0)), -k)
+        self.judge()
+        own = k - self.boost
+        self.g = near_each(self.polarity * sat(kept, top(self.trace) >> np.maximum(own, 0)), -own)
 
     def settle(self):
-        far = 512**2 if self.u + 1 >= self.s.ANNEAL else 4096**2
+        far = 512**2 if self.age + 1 >= self.s.ANNEAL else 4096**2
         for number in range(1, 25):
             self.g = 0 * self.g
             c = self.play(self.w, self.w, self.w, 15, 2**28)
@@ -270,6 +364,7 @@ class Layer:
         self.g = sat32(self.g + near(total(c**2) * d, 13))
 
         self.rprop()
+        self.advance(0, 0, 0)
         self.g = 0 * self.g
 
     def learn_laterals(self):

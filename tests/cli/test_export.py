@@ -182,14 +182,14 @@ def test_a_name_must_be_an_identifier(tmp_path, photo_model, name):
 def test_a_scale_that_cannot_work_is_refused_and_the_old_header_stays(tmp_path):
     model = signal_model(tmp_path, laplace_mixture(4, 5000)[0] * 1e-5 + 1e-4)
     header = tmp_path / "model.h"
-    header.write_text("old")
+    header.write_text("/* Written by `qcortex export` */")
     assert "give --scale" in refusal("export", model, "-o", header)
     assert "raise --scale" in refusal("export", model, "--scale", 1, "-o", header)
     assert "lower --scale" in refusal("export", model, "--scale", 1e20, "-o", header)
     assert "holds none" in refusal(
         "export", white_model(tmp_path, name="w.npz"), "--scale", 1, "-o", header
     )
-    assert header.read_text() == "old"
+    assert header.read_text() == "/* Written by `qcortex export` */"
     assert "too coarse" in run("export", model, "--scale", 1e4, "-o", header).stderr
     assert run("export", model, "--scale", 1e8, "-o", header).stderr == ""
 

@@ -76,6 +76,7 @@ SPELLINGS = {
     "sep line": "sep=;\na;b;c\n" + rows(";", german),
     "title and units": "Session 3, 2021-05-06\n\na,b,c\nmV,mV,mV\n" + rows(),
     "padded title": "Results,,\nRate,250,\nGain,2,2\n,,\na,b,c\n" + rows(),
+    "padded title, no names": "Results,,\n,,\n" + rows(),
     "title over spaces": "Rate: 250, gain: 2\na b c\n" + rows(" "),
     "header of two lines": '"left\nlead","b, ""x""",c\n' + rows(),
     "inch mark": '5" disk\n' + rows(),
@@ -206,6 +207,16 @@ def test_a_channel_that_rises_at_first_is_kept(table, name, length):
     rising = np.r_[rng.uniform(0.1, 2, 1000).cumsum(), rng.normal(900, 9, length - 1000)]
     values = np.c_[rising, np.resize(VALUES, length)].round(2)
     assert_same(array(table(f"{name},b\n" + rows(values=values))), values)
+
+
+def test_lines_that_could_have_been_rows_are_reported(table):
+    assert messages(table("# note\na,b,c\n" + rows())) == ""
+    assert "header, lines 1 to 2" in messages(table("a,b,c\nERR,ERR,ERR\n" + rows()))
+    assert "header, lines 1 to 1" in messages(table("0,1,2\n" + rows()))
+    assert "from line 6" in messages(table(with_line(rows(), 5, "# 1.5,2,3")))
+    assert "1 line below the data, from 'ERR" in messages(table(rows() + "ERR,ERR,ERR"))
+    ragged = "a,b,c\n" + rows(values=VALUES[:30, :2]) + rows(values=VALUES[30:])
+    assert "only some rows" in refused(table(ragged))
 
 
 def test_a_channel_that_starts_late_is_kept(table):

@@ -179,10 +179,11 @@ def test_bad_settings_are_refused(tmp_path, mixture, words, cause):
 
 def test_bad_input_leaves_an_earlier_model(tmp_path, mixture):
     output = tmp_path / "m.npz"
-    output.write_bytes(b"earlier")
+    run("learn", mixture[0], "--patches", 2000, "-o", output)
+    earlier = output.read_bytes()
     rows = np.load(mixture[0])
     rows[20_006, 2] = np.nan
     assert "20007" in refusal("learn", "-", "--dim", 12, "-o", output, stdin=rows.tobytes())
     refusal("learn", "-", "--dim", 12, "-o", output)
-    assert output.read_bytes() == b"earlier"
+    assert output.read_bytes() == earlier
     assert "input" in refusal("learn", mixture[0], "-o", mixture[0])

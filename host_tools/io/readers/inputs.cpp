@@ -24,8 +24,7 @@ void note_left_out(const std::vector<SignalFile>& files) {
   std::set<std::vector<std::string>> noted;
   for (const SignalFile& file : files) {
     if (!file.left_out.empty() && noted.insert(file.left_out).second) {
-      note(fmt::format("{}: left out {}; `columns` chooses the channels", file.info.name,
-                       fmt::join(file.left_out, ", ")));
+      note(fmt::format("{}: left out {}", file.info.name, fmt::join(file.left_out, ", ")));
     }
   }
 }

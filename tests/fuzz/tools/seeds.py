@@ -32,6 +32,18 @@ def foreign_files() -> Seeds:
         yield "pnm", image
 
 
+def edf_files() -> Seeds:
+    """Two records of two signals, the second of which holds annotations."""
+    for version, width in (b"0", 2), (b"\xffBIOSEMI", 3):
+        fields = [(version, 184), (b"768", 8), (b"EDF+D", 44), (b"2", 8), (b"1", 8), (b"2", 4)]
+        fields += [(b"Fz", 16), (b"EDF Annotations", 16 + 2 * 88)]
+        fields += [(limit, 8) for limit in (b"-5", b"5", b"-99", b"99") for _ in range(2)]
+        fields += [(b"", 160), (b"3", 8), (b"12", 8 + 2 * 32)]
+        marks = b"+0\x14\x14\0+1\x152\x14BAD\x14", b"+2.5\x14\x14"
+        records = (b"abc" * width + text.ljust(12 * width, b"\0") for text in marks)
+        yield "edf", b"".join([*(text.ljust(size) for text, size in fields), *records])
+
+
 def own_files(program: Path, work: Path) -> Seeds:
     def run(line: str) -> bytes:
         return subprocess.check_output([program, *line.split()], cwd=work)
@@ -50,7 +62,7 @@ def own_files(program: Path, work: Path) -> Seeds:
 def main() -> None:
     program, folder = (Path(word).resolve() for word in sys.argv[1:])
     with tempfile.TemporaryDirectory() as work:
-        seeds = [*foreign_files(), *own_files(program, Path(work))]
+        seeds = [*foreign_files(), *edf_files(), *own_files(program, Path(work))]
     for number, (target, contents) in enumerate(seeds):
         (folder / target).mkdir(parents=True, exist_ok=True)
         (folder / target / f"seed-{number}").write_bytes(contents)

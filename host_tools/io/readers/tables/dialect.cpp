@@ -97,6 +97,7 @@ char choose_decimal(const Reading& reading, const std::string& path) {
       marks.insert(contains(cell, '.') ? '.' : ',');
       example = cell;
     }
+    if (2 * std::abs(lead_of_points) > std::ssize(reading.rows)) break;
     beside_integers |= doubtful && integers;
     // A format that drops the fraction of 987 would also drop the last digit of 1,230.
     surely_thousands |= final_zero && integers;

@@ -131,13 +131,18 @@ Grid::Header Grid::find_header(std::span<const std::string_view> lines,
                                const Reading& reading) const {
   Header header;
   int best = 1;
-  bool named = false;    // by a line that is no comment
+  bool named = false;  // by a line that is no comment
+  bool titled = false;
   bool pending = false;  // faulty or empty rows lie between the header so far and this line
   Cells cells;
   for (std::size_t index = 0; index < lines.size(); ++index) {
     const bool counts = split(lines[index], cells);
     if (counts && (all_empty(cells) || is_row(cells)) &&
         (named || !numbers_the_columns(cells, reading))) {
+      if (titled && !named && !pending && all_empty(cells)) {
+        header.lines = index + 1;
+        continue;
+      }
       // Until the columns are named, such a line may yet turn out to be a title.
       if (!all_empty(cells) && (named || is_complete(cells))) break;
       pending = true;
@@ -153,6 +158,7 @@ Grid::Header Grid::find_header(std::span<const std::string_view> lines,
       cells.insert(cells.begin(), "");
     }
     const int rank = rank_as_names(cells, !counts);
+    titled |= counts;
     named |= counts && rank > 1;
     if (rank < best) continue;
     best = rank;

@@ -32,7 +32,7 @@ Run take_run(Lines& lines, std::size_t most_lines, std::size_t until) {
 std::vector<Run> take_sample(Lines lines, std::size_t size, int skip_lines) {
   constexpr std::size_t head_lines = 1000;
   constexpr std::size_t head_bytes = std::size_t{2} << 20;
-  constexpr std::size_t probes = 48;
+  constexpr std::size_t most_probes = 48;
   constexpr std::size_t probe_lines = 12;
   constexpr std::size_t tail_lines = 200;
   while (skip_lines > 0 && lines.next()) --skip_lines;
@@ -42,7 +42,8 @@ std::vector<Run> take_sample(Lines lines, std::size_t size, int skip_lines) {
   if (rest == size) return runs;
 
   const std::size_t line_size = (rest - start) / std::max<std::size_t>(runs[0].lines.size(), 1);
-  const std::size_t tail = size - std::min(size - rest, tail_lines * line_size);
+  const std::size_t tail = size - std::min({size - rest, tail_lines * line_size, head_bytes});
+  const std::size_t probes = std::min(most_probes, head_bytes / (probe_lines * line_size) + 1);
   const auto skip_to = [&](std::size_t offset) {
     if (offset <= lines.position().offset) return;
     lines.go_to({offset, 0});
@@ -79,13 +80,15 @@ void choose_signals(TableLayout& layout, const std::vector<Run>& sample,
                     const std::vector<std::string>& names) {
   const Grid& grid = layout.grid;
   const std::string& path = layout.info.name;
-  std::vector<Runs> values(grid.kinds.size(), Runs(sample.size()));
+  std::vector<Runs> values(layout.width, Runs(sample.size()));
+  std::size_t rows = 0;
   Cells cells;
   for (std::size_t run = 0; run < sample.size(); ++run) {
     for (std::size_t index = 0; index < sample[run].lines.size(); ++index) {
       const std::size_t offset = sample[run].starts[index].offset;
       if (offset < layout.start.offset || offset >= layout.end) continue;
       if (!grid.split(sample[run].lines[index], cells)) continue;
+      ++rows;
       for (std::size_t column = 0; column < values.size(); ++column) {
         const std::optional<double> value = parse_number(cell_at(cells, column), grid.dialect);
         if (value && std::isfinite(*value)) values[column][run].push_back(*value);
@@ -107,6 +110,13 @@ void choose_signals(TableLayout& layout, const std::vector<Run>& sample,
           column + 1, path);
     }
     if (!grid.is_numeric(column)) {
+      std::size_t numbers = 0;
+      for (const std::vector<double>& run : values[column]) numbers += run.size();
+      if (10 * numbers > rows)
+        fail(
+            "only some rows of {} have a column {}; add the missing separators, or leave it out "
+            "with `columns`",
+            path, column + 1);
       leave_out(column, "text or mostly empty");
       continue;
     }
@@ -127,6 +137,8 @@ void choose_signals(TableLayout& layout, const std::vector<Run>& sample,
   if (layout.columns.empty()) layout.columns.swap(clocks);
   if (layout.columns.empty()) throw NotData(path + " has no column of numbers");
   for (const std::size_t column : clocks) leave_out(column, "a time or an index");
+  if (layout.columns.size() < layout.width)
+    layout.left_out.back() += "; `columns` chooses otherwise";
 }
 
 }  // namespace
@@ -165,8 +177,12 @@ TableLayout find_layout(const std::string& path, const InputSettings& settings) 
   layout.start = head.starts[header_lines];
   layout.header_lines.insert(head.lines.begin(), head.lines.begin() + std::ptrdiff_t(header_lines));
   layout.width = std::max(layout.grid.kinds.size(), names.size());
-  if (!names.empty() && parse_number(names.front(), reading.dialect))
-    layout.left_out.emplace_back("a first row that numbers the columns");
+  // Titles, units and numbered columns could also be faulty rows, so the user hears of them.
+  const bool has_plain_names = !names.empty() && !parse_number(names.front(), reading.dialect);
+  const auto above_data = std::ranges::count_if(layout.header_lines, std::not_fn(has_comment_mark));
+  if (above_data > (has_plain_names ? 1 : 0)) {
+    layout.left_out.push_back(fmt::format("the header, lines 1 to {}", layout.start.lines_before));
+  }
   layout.end = size;
   if (const std::size_t footer = layout.grid.count_footer(tail.lines, reading.rows); footer > 0) {
     const std::size_t first = tail.lines.size() - footer;
@@ -176,7 +192,7 @@ TableLayout find_layout(const std::string& path, const InputSettings& settings) 
   }
 
   if (settings.columns.empty()) {
-    checked_channels(layout.grid.kinds.size(), path);
+    checked_channels(layout.width, path);
     choose_signals(layout, sample, names);
   } else {
     layout.columns = choose_columns(settings.columns, layout.width, names, path);

@@ -1,8 +1,10 @@
 #include <cmath>
+#include <utility>
 
 #include "host_tools/io/readers/input_file.hpp"
 #include "host_tools/io/readers/tables/layout.hpp"
 #include "host_tools/io/readers/text.hpp"
+#include "host_tools/support/feedback.hpp"
 
 namespace qcortex::host {
 namespace {
@@ -41,7 +43,10 @@ class TableReader final : public SignalReader {
   bool read_row(double* into) {
     while (lines_.position().offset < layout_->end) {
       const std::string_view line = lines_.next().value_or("");
-      if (!grid_.split(line, cells_)) continue;
+      if (!grid_.split(line, cells_)) {
+        if (cells_.size() >= grid_.kinds.size() && grid_.is_row(cells_)) note_disabled_row();
+        continue;
+      }
       // A row of data may equal a header that numbers the columns, or one of bare separators.
       if (layout_->header_lines.contains(line) && !parse_number(cells_[0], grid_.dialect) &&
           !std::ranges::all_of(cells_, &std::string_view::empty)) {
@@ -56,6 +61,12 @@ class TableReader final : public SignalReader {
       return true;
     }
     return false;
+  }
+
+  void note_disabled_row() {
+    if (std::exchange(disabled_row_noted_, true)) return;
+    note(fmt::format("{}: left out the rows that are commented out, from line {}",
+                     layout_->info.name, lines_.position().lines_before));
   }
 
   /// A cell too many or too few would shift the others.
@@ -97,6 +108,7 @@ class TableReader final : public SignalReader {
   Cells cells_;
   std::vector<Lines::Position> marks_{layout_->start};  ///< so that going back is cheap
   std::uint64_t row_ = 0;
+  bool disabled_row_noted_ = false;
 };
 
 }  // namespace

@@ -6,14 +6,23 @@ namespace qcortex {
 namespace {
 
 constexpr int tides = 4;
-/// A tide turns after this many updates without a find. The neurons' sums lag by half of it.
-constexpr int patience = 32;
 constexpr std::int32_t one = 1 << shape_fraction;
-/// One and a half units of a weight: no finer step can be taken.
-constexpr Constant finest_floor = 3 << (constant_fraction - WeightFormat::fraction - 1);
+
+/// A file is learned when its steps are far under the error that so many rows leave anyway, or are
+/// down to a weight's last place.
+Constant finest_floor(const Settings& s) {
+  const Constant error = ratio(6, 10'000) * std::min<int>(s.inputs, 128) / root(s.rows);
+  return std::max<Constant>(error, 1 << (constant_fraction - WeightFormat::fraction));
+}
 
 /// The excess kurtosis within which a neuron is undecided. Later tides look for fainter sources.
 std::int32_t margin(int tide) { return tide < 2 ? one / 2 : one / 4; }
+
+/// A tide turns after this many updates without a find. The neurons' sums lag by 16, and the
+/// largest layers need more patches than one update can hold.
+std::uint32_t patience(std::uint32_t dimensions) {
+  return std::max<std::uint32_t>(dimensions * dimensions >> 13, 32);
+}
 
 /// A random direction's gradient drowns in the noise of fewer patches than this.
 std::uint32_t patches_to_search(const Settings& s, std::uint32_t dimensions, int tide) {
@@ -21,11 +30,10 @@ std::uint32_t patches_to_search(const Settings& s, std::uint32_t dimensions, int
   return s.rows != 0 ? std::min(patches, s.rows) : patches;
 }
 
-/// A file's fine phase takes about four passes, since the noise of a pass cancels.
+/// A file's floor halves with each pass, since the noise of a whole pass cancels.
 std::uint32_t patches_to_refine(const Settings& s, std::uint32_t age) {
-  const std::uint32_t doublings = std::min<std::uint32_t>((age - s.anneal) / s.fine, 13) + 1;
-  const std::uint32_t patches = s.window << doublings;
-  return s.rows != 0 ? std::min(patches, std::max<std::uint32_t>(s.rows / 32, 1024)) : patches;
+  if (s.rows != 0) return std::max<std::uint32_t>(s.rows / 24, 1024);
+  return s.window << (std::min<std::uint32_t>((age - s.anneal) / s.fine, 13) + 1);
 }
 
 /// As many windows as `patches` fill, and as a trace has room for.
@@ -62,27 +70,34 @@ Constant Schedule::restless_step(const Settings& s) const {
 void Schedule::advance(const Settings& s, const Survey& survey) {
   if (in_fine_phase(s)) {
     peak = std::max(peak, survey.contrast);
-    // The sources are lost, and not just in the noise of the neurons' sums; or they are moving.
-    const bool lost = 2 * survey.contrast + 80 * s.neurons < peak;
+    if (level == 0) level = static_cast<std::uint16_t>(16 * survey.gradient_bits);
+    // A new mixture of many sources looks Gaussian, and one of few gives a steep gradient.
+    const bool lost = 4 * survey.contrast + 100 * s.neurons < 3 * peak ||
+                      (s.rows == 0 && 16 * survey.gradient_bits > level + 48);
+    level = static_cast<std::uint16_t>(level - level / 4 + 4 * survey.gradient_bits);
     if (lost || 4 * survey.restless > s.neurons) {
-      const auto again = static_cast<std::uint16_t>(std::min(setbacks + 1, UINT16_MAX));
+      const auto again = static_cast<std::uint8_t>(std::min(setbacks + 1, UINT8_MAX));
       *this = {.age = lost ? s.anneal / 2 : s.anneal, .setbacks = again};
       return;
     }
   }
   const std::uint32_t dimensions = survey.undecided + s.inputs - s.neurons;
-  searching = age < s.anneal && tide < tides && survey.undecided > 0 && dimensions > 1 ? 1 : 0;
+  // Annealing alone finds most sources, unless they are too many for one window.
+  const std::uint32_t from =
+      dimensions * dimensions > 2 * s.window ? s.anneal / 4 : s.anneal - s.anneal / 4;
+  const bool open = age >= from && age < s.anneal && tide < tides;
+  searching = open && survey.undecided > 0 && dimensions > 1 ? 1 : 0;
   if (searching != 0) {
     if (idle == 0 || survey.undecided < fewest) {
       fewest = static_cast<std::uint16_t>(survey.undecided);
       idle = 0;
     }
-    if (++idle > patience) {
+    if (++idle > patience(dimensions)) {
       ++tide;
       idle = 0;
     }
   }
-  if ((searching == 0 || age < s.anneal / 4) && age < UINT32_MAX) ++age;
+  if (searching == 0 && age < UINT32_MAX) ++age;
   waited = 0;
   span = windows_for(s, searching != 0     ? patches_to_search(s, dimensions, tide)
                         : in_fine_phase(s) ? patches_to_refine(s, age)
@@ -94,8 +109,12 @@ std::int32_t Schedule::flat_below(bool is_flat) const {
   return is_flat ? one / 10 : -one / 10;  // so that the noise of its sums does not turn it
 }
 
+std::int32_t Schedule::mild_below(const Settings& s) const {
+  return in_fine_phase(s) ? 3 * one / 4 : one / 4;  // large steps blunt a sparse source
+}
+
 bool Schedule::finished(const Settings& s) const {
-  return age >= s.anneal && (s.rows == 0 || s.fine == 0 || step_floor(s, age) <= finest_floor);
+  return age >= s.anneal && (s.rows == 0 || s.fine == 0 || step_floor(s, age) <= finest_floor(s));
 }
 
 std::uint64_t Schedule::windows_left(const Settings& s) const {

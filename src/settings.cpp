@@ -66,7 +66,7 @@ Settings default_settings(int inputs, int neurons, Precision precision, Objectiv
   const std::uint32_t window =
       file ? std::max(256, 1000 * inputs / tuned_inputs)
            : (quick ? 1000 : 2000) * std::max(1, (inputs + tuned_inputs / 2) / tuned_inputs);
-  const std::uint64_t anneal = file ? 160 : quick ? 240 : 300 * crowding / 256;
+  const std::uint64_t anneal = file ? 184 : quick ? 240 : 300 * crowding / 256;
   return {
       .inputs = static_cast<std::uint16_t>(inputs),
       .neurons = static_cast<std::uint16_t>(neurons),
@@ -81,7 +81,7 @@ Settings default_settings(int inputs, int neurons, Precision precision, Objectiv
       .shrink = ratio(1, 2),
       .first_step = step(constrained ? 340 : 200, 400),
       .first_floor = step(constrained ? 340 : 200, 400),
-      .last_floor = file ? step(34, 80) : step(17, 28),
+      .last_floor = file ? std::min(step(34, 80), ratio(6, 5) / root(rows)) : step(17, 28),
       .ceiling = step(400, 500),
       .carry = constrained ? ratio(7, 16) : 0,
       .contrast_limit = ratio((quick ? 8 : 12) * stretch, 256),

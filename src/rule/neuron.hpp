@@ -61,7 +61,9 @@ class Neuron {
   /// which makes the signs follow the gradient more closely, as in a sigma-delta converter.
   void set_carry_aside();
   /// After the layer has heard everyone's `excess` kurtosis.
-  void choose_kind(std::int32_t excess) { shape_.choose_kind(excess, rule_.schedule); }
+  void choose_kind(std::int32_t excess) {
+    shape_.choose_kind(excess, rule_.schedule, rule_.settings);
+  }
   Constant mean_step() const;
   /// Starts the next window's trace from the carry, undoing the `shift` of `publish_gradient`.
   void take_up_carry(int shift);

@@ -56,12 +56,13 @@ class Shape {
     return static_cast<std::int16_t>(std::min<std::uint64_t>(kurtosis, 16 * one) - 3 * one);
   }
 
-  void choose_kind(std::int32_t excess, const Schedule& schedule) {
+  void choose_kind(std::int32_t excess, const Schedule& schedule, const Settings& settings) {
     const std::int64_t cubes = long_run_.cubes;
     const std::uint64_t lean = std::max<std::int64_t>(cubes, -cubes) / power();
     const std::uint64_t squared_skewness =
         (lean * lean * long_run_.count << (shape_fraction - Moments::fraction)) / power();
-    const bool peaked = excess > 0 && std::uint64_t(excess) > 3 * one / 4 + 2 * squared_skewness;
+    const bool peaked =
+        excess > 0 && std::uint64_t(excess) > schedule.mild_below(settings) + 2 * squared_skewness;
     kind_ = excess < schedule.flat_below(kind_ == Kind::flat) ? Kind::flat
             : peaked                                          ? Kind::sparse
                                                               : Kind::mild;

@@ -33,7 +33,8 @@ class Update {
       reports_[n].gradient_bits = static_cast<std::int8_t>(neurons_[n].remove_radial_part());
     });
     // Gradients are played back about 2^12 long, and always under 2^15.
-    const int shift = std::max<int>(most(&Report::gradient_bits) - 12, -4);
+    constexpr int played_bits = 12;
+    const int shift = std::max<int>(most(&Report::gradient_bits) - played_bits, -4);
     const int fraction = trace_fraction() - shift + WeightFormat::fraction;
     neurons_.each([&](int n, Bus&) {
       neurons_[n].publish_gradient(shift);
@@ -43,7 +44,7 @@ class Update {
     play(neurons_.published(), neurons_.weights(), neurons_.weights(), {WeightFormat::fraction, 0});
     step(fraction);
     settle(std::uint64_t{schedule.age} + 1 >= rule_.settings.anneal);
-    schedule.advance(rule_.settings, survey());
+    schedule.advance(rule_.settings, survey(shift + played_bits));
     neurons_.each([&](int n, Bus& bus) {
       if (reports_[n].excess != Report::unjudged) neurons_[n].choose_kind(reports_[n].excess);
       neurons_[n].take_up_carry(shift);
@@ -146,8 +147,8 @@ class Update {
     });
   }
 
-  Survey survey() const {
-    Survey all;
+  Survey survey(int gradient_bits) const {
+    Survey all{.gradient_bits = gradient_bits};
     for (const Report& report : std::span(reports_, neurons_.size)) {
       if (report.excess != Report::unjudged) rule_.schedule.count(all, report.excess);
       all.restless += report.restless ? 1 : 0;

@@ -108,7 +108,7 @@ class Layer:
 
     def start_schedule(self, age):
         self.age, self.span, self.waited, self.peak = age, 1, 0, 0
-        self.tide = self.idle = self.fewest = 0
+        self.tide = self.idle = self.fewest = self.level = 0
         self.searching = False
 
     @property
@@ -260,7 +260,7 @@ class Layer:
     def margin(self):
         return 128 if self.tide < 2 else 64
 
-    def judge(self):
+    def judge(self, bits):
         count, squares, cubes, fourths = self.sums
         judged, squares = count >= 512, np.maximum(squares, 1)
         excess = np.minimum(256 * fourths * count // squares**2, 4096) - 768
@@ -270,44 +270,52 @@ class Layer:
             undecided=(judged & (abs(excess) < self.margin())).sum(),
             contrast=(judged * np.minimum(abs(excess), 512)).sum(),
             restless=(mean_step > 8 * self.floor() + 2**14).sum(),
+            bits=bits,
         )
         if self.searching:
             line = self.margin() if self.tide % 2 else -self.margin()
         else:
             line = np.where(self.kind == FLAT, 25, -25)
-        kind = np.select([excess < line, excess > 192 + 2 * skew], [FLAT, SPARSE], MILD)
+        peaked = excess > (192 if self.fine else 64) + 2 * skew
+        kind = np.select([excess < line, peaked], [FLAT, SPARSE], MILD)
         self.kind = np.where(judged, kind, self.kind)
         self.events |= {name for k, name in ((FLAT, "flat"), (MILD, "mild")) if k in self.kind}
 
-    def advance(self, undecided, contrast, restless):
+    def advance(self, undecided, contrast, restless, bits):
         s = self.s
         if self.fine:
             self.events.add("fine")
             self.peak = max(self.peak, contrast)
-            if 2 * contrast + 80 * s.NEURONS < self.peak:
+            usual = self.level or 16 * bits
+            self.level = usual - usual // 4 + 4 * bits
+            steep = s.ROWS == 0 and 16 * bits > usual + 48
+            if steep or 4 * contrast + 100 * s.NEURONS < 3 * self.peak:
                 self.events.add("lost")
                 return self.start_schedule(s.ANNEAL // 2)
             if 4 * restless > s.NEURONS:
                 self.events.add("restless")
                 return self.start_schedule(s.ANNEAL)
         free = undecided + s.INPUTS - s.NEURONS
-        self.searching = self.age < s.ANNEAL and self.tide < 4 and undecided > 0 and free > 1
+        first = s.ANNEAL // 4 if free**2 > 2 * s.WINDOW else s.ANNEAL - s.ANNEAL // 4
+        in_time = first <= self.age < s.ANNEAL and self.tide < 4
+        self.searching = in_time and undecided > 0 and free > 1
         if self.searching:
             if self.idle == 0 or undecided < self.fewest:
                 self.fewest, self.idle = undecided, 0
             self.idle += 1
-            if self.idle > 32:
+            if self.idle > max(free**2 >> 13, 32):
                 self.events.add("tide")
                 self.tide, self.idle = self.tide + 1, 0
-        if not self.searching or self.age < s.ANNEAL // 4:
+        if not self.searching:
             self.age += 1
 
         wanted = 0
         if self.searching:
             wanted = min(free**2 * (1 if self.tide < 2 else 4), s.ROWS or math.inf)
+        elif self.fine and s.ROWS:
+            wanted = max(s.ROWS // 24, 1024)
         elif self.fine:
             wanted = s.WINDOW << min((self.age - s.ANNEAL) // s.FINE, 13) + 1
-            wanted = min(wanted, max(s.ROWS // 32, 1024) if s.ROWS else math.inf)
         room = 2 ** min(max(self.trace.bits - 1 - self.trace.fraction, 0), 17)
         self.span, self.waited = max(min(wanted, room, 100_000) // s.WINDOW, 1), 0
 
@@ -328,7 +336,7 @@ class Layer:
         kept = sat16(near((h - np.sign(self.g) * spent) * (self.s.CARRY >> 16), 8))
 
         self.settle()
-        self.judge()
+        self.judge(k + 12)
         own = k - self.boost
         self.g = near_each(self.polarity * sat(kept, top(self.trace) >> np.maximum(own, 0)), -own)
 
@@ -364,7 +372,7 @@ class Layer:
         self.g = sat32(self.g + near(total(c**2) * d, 13))
 
         self.rprop()
-        self.advance(0, 0, 0)
+        self.advance(0, 0, 0, 0)
         self.g = 0 * self.g
 
     def learn_laterals(self):

@@ -104,7 +104,7 @@ void Rule::update() {
 }
 
 /// Advances the schedule, and lets each neuron choose its kind.
-void Rule::judge() {
+void Rule::judge(double longest_gradient) {
   constexpr double one = 1 << shape_fraction;
   const Eigen::ArrayXd squares = state_.long_run_shape.col(0).cwiseMax(1.0 / 32);
   const Eigen::ArrayXd count = state_.sampled;
@@ -115,7 +115,8 @@ void Rule::judge() {
   const auto judged = count >= 4 * sampled_for_shape;
 
   Schedule& schedule = state_.schedule;
-  Survey survey;
+  const double raw = std::ldexp(longest_gradient, settings_.formats.trace.fraction);
+  Survey survey{.gradient_bits = std::ilogb(std::max(raw, 128.0)) + 1};
   for (Eigen::Index n = 0; n < excess.size(); ++n) {
     if (judged(n)) schedule.count(survey, static_cast<std::int32_t>(std::floor(excess(n) * one)));
     if (state_.steps.row(n).mean() > real(schedule.restless_step(settings_))) ++survey.restless;
@@ -125,7 +126,9 @@ void Rule::judge() {
     if (!judged(n)) continue;
     const bool flat = excess(n) < schedule.flat_below(state_.polarity(n) < 0) / one;
     state_.polarity(n) = flat ? -1 : 1;
-    state_.gains(n) = flat || excess(n) > 0.75 + 2 * squared_skewness(n) ? 1 : 0.5;
+    state_.gains(n) =
+        flat || excess(n) > schedule.mild_below(settings_) / one + 2 * squared_skewness(n) ? 1
+                                                                                           : 0.5;
   }
 }
 
@@ -146,7 +149,7 @@ void Rule::update_under_constraint() {
       tangent - product(product(weights, tangent.transpose(), threads_), weights, threads_);
   step(gradient);
   settle();
-  judge();
+  judge(tangent.rowwise().norm().maxCoeff());
   const Vector spent = 1.5 * gradient.cwiseAbs().rowwise().mean();
   state_.traces = Vector(real(settings_.carry) * trace_factors().cwiseInverse()).asDiagonal() *
                   (gradient - spent.asDiagonal() * gradient.cwiseSign());

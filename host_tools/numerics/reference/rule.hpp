@@ -28,7 +28,7 @@ class Rule {
   void hear(const Matrix& patches, Eigen::Index position);
   void end_window();
   void update();
-  void judge();
+  void judge(double longest_gradient);
   bool shaped() const;
   Vector trace_factors() const;
   void update_under_constraint();

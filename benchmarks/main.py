@@ -9,11 +9,12 @@ from importlib.metadata import version
 from pathlib import Path
 
 from commands import time_commands
+from mixtures import separate_large_mixtures, separate_mixtures
 from photographs import compare_jobs
 from race import race
 from timing import PHOTOGRAPHS, PROGRAM, row, start_table
 
-PARTS = ["race", "kernels", "photographs", "commands"]
+PARTS = ["race", "mixtures", "large", "kernels", "photographs", "commands"]
 KERNEL_PROGRAMS = PROGRAM.parent / "benchmarks"
 
 
@@ -48,6 +49,10 @@ def main() -> None:
         if "race" in parts:
             for images in arguments.images or [PHOTOGRAPHS]:
                 race(images, vector_kernels() or ["portable"], Path(folder))
+        if "mixtures" in parts:
+            separate_mixtures(Path(folder))
+        if "large" in parts:
+            separate_large_mixtures(Path(folder))
         if "kernels" in parts:
             time_kernels()
         if "photographs" in parts:

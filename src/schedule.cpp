@@ -8,11 +8,16 @@ namespace {
 constexpr int tides = 4;
 constexpr std::int32_t one = 1 << shape_fraction;
 
+/// The least by which a weight can move.
+Constant last_place(const Formats& f) {
+  return Constant{1} << (constant_fraction - std::min(f.weight.fraction, f.step.fraction));
+}
+
 /// A file is learned when its steps are far under the error that so many rows leave anyway, or are
 /// down to a weight's last place.
 Constant finest_floor(const Settings& s) {
   const Constant error = ratio(6, 10'000) * std::min<int>(s.inputs, 128) / root(s.rows);
-  return std::max<Constant>(error, 1 << (constant_fraction - WeightFormat::fraction));
+  return std::max(error, last_place(s.formats));
 }
 
 /// The excess kurtosis within which a neuron is undecided. Later tides look for fainter sources.
@@ -64,7 +69,7 @@ void Schedule::count(Survey& survey, std::int32_t excess) const {
 }
 
 Constant Schedule::restless_step(const Settings& s) const {
-  return 8 * step_floor(s, age) + ratio(1, 1024);
+  return 8 * step_floor(s, age) + 16 * last_place(s.formats);
 }
 
 void Schedule::advance(const Settings& s, const Survey& survey) {

@@ -149,7 +149,7 @@ class Neuron {
     const int saturated =
         weights_.assign(rule_.formats.weight, noise, whole(rule_.stride()), exact);
     const int halvings = weights_.shorten(rule_.formats.weight.fraction, rule_.stride());
-    if (halvings > 0) rule_.note(Event::halved);
+    for (int i = 0; i < halvings; ++i) rule_.note(Event::halved);
     return saturated + halvings;
   }
 

@@ -266,10 +266,11 @@ class Layer:
         excess = np.minimum(256 * fourths * count // squares**2, 4096) - 768
         skew = 8 * (abs(cubes) // squares) ** 2 * count // squares
         mean_step = total(self.step) // self.s.INPUTS << 24 - self.step_format.fraction
+        finest = min(self.weight.fraction, self.step_format.fraction)
         self.advance(
             undecided=(judged & (abs(excess) < self.margin())).sum(),
             contrast=(judged * np.minimum(abs(excess), 512)).sum(),
-            restless=(mean_step > 8 * self.floor() + 2**14).sum(),
+            restless=(mean_step > 8 * self.floor() + 2 ** (28 - finest)).sum(),
             bits=bits,
         )
         if self.searching:

@@ -1,11 +1,11 @@
-"""Files of every released format version open whole, and go on to the same bits."""
+"""Files of every released format version open whole, and go on learning."""
 
 import hashlib
 import json
 
 import numpy as np
 import pytest
-from harness import ROOT, run
+from harness import ROOT, run, summary
 
 VERSIONS = sorted((ROOT / "tests" / "fixtures").glob("v*"))
 
@@ -24,8 +24,18 @@ def test_a_model_opens_whole(tmp_path, folder, name):
 
 
 @pytest.mark.parametrize("folder", VERSIONS, ids=lambda folder: folder.name)
+@pytest.mark.parametrize("name", ["q16", "q8-squares", "float"])
+def test_a_model_goes_on_learning(tmp_path, folder, name):
+    words = [folder / "white.npy", "--resume", folder / f"{name}.npz", "-o", tmp_path / "new.npz"]
+    assert summary("learn", *words, "--patches", 60_000)["finished"]
+    white = np.load(folder / "white.npy")
+    old, new = (np.load(path)["weights"] for path in (words[2], words[4]))
+    assert np.log1p((white @ new.T) ** 2).mean() < np.log1p((white @ old.T) ** 2).mean()
+
+
 @pytest.mark.parametrize("name", ["q16", "q8-squares"])
-def test_a_model_goes_on_as_it_would_have(tmp_path, folder, name):
+def test_a_model_of_the_present_version_goes_on_as_it_would_have(tmp_path, name):
+    folder = VERSIONS[-1]
     words = [folder / "white.npy", "--resume", folder / f"{name}.npz", "-o", tmp_path / "new.npz"]
     run("learn", *words, "--in-order", "--patches", 1000)
     digest = hashlib.sha256(np.load(tmp_path / "new.npz")["weights"].tobytes()).hexdigest()

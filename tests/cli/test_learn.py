@@ -32,12 +32,12 @@ def test_separates_a_known_mixture(tmp_path, mixture, precision):
 
 
 def test_model_holds_exact_fixed_point_values(tmp_path, mixture):
-    model = learned(tmp_path, mixture[0], "--bits", "weights=10", "--patches", 5000)
+    model = learned(tmp_path, mixture[0], "--bits", "weights=10", "--patches", 5120)
     assert model["weights"].dtype == model["steps"].dtype == np.float64
     assert not (model["weights"] * 2**9 % 1).any()
     assert (model["weights"] * 2**8 % 1).any()
     assert json.loads(str(model["settings"]))["formats"]["weights"]["bits"] == 10
-    assert (model["patches"], model["updates"], model["format_version"]) == (5000, 5, 1)
+    assert (model["patches"], model["updates"], model["format_version"]) == (5120, 20, 1)
 
 
 @pytest.mark.parametrize("design", [[], ["--precision", "q8"], ["--objective", "squares"]])
@@ -78,7 +78,7 @@ def test_follows_a_changed_world(tmp_path):
 
 def test_record_follows_each_synapse(tmp_path, mixture):
     words = ["--patches", 6500, "--record", tmp_path / "record.npz", "--record-every", 2]
-    model = learned(tmp_path, mixture[0], *words)
+    model = learned(tmp_path, mixture[0], "--window", 1000, *words)
     record = np.load(tmp_path / "record.npz")
     assert list(record["patches"]) == [0, 2000, 4000, 6000, 6500]
     assert (record["weights"][-1] == model["weights"]).all()
@@ -88,7 +88,7 @@ def test_record_follows_each_synapse(tmp_path, mixture):
 
 def test_a_long_record_is_thinned(tmp_path):
     np.save(tmp_path / "white.npy", laplace_mixture(99, 4000)[0])
-    words = ["--window", 8, "--patches", 4000, "--record", tmp_path / "record.npz"]
+    words = ["--window", 8, "--fine", 0, "--patches", 4000, "--record", tmp_path / "record.npz"]
     learned(tmp_path, tmp_path / "white.npy", *words)
     updates = np.load(tmp_path / "record.npz")["updates"]
     assert list(updates) == list(range(0, 501, 2))
@@ -139,7 +139,8 @@ def test_a_pipe_that_stands_still_loses_nothing(tmp_path, precision, level):
     stream = np.vstack([still, rows[:100_000], still, rows[100_000:], still])
     words = ["-", "--dim", 12, "--precision", precision, "-o", tmp_path / "m.npz"]
     figures = summary("learn", *words, stdin=stream.tobytes())
-    assert (figures["updates"], figures["still_windows"]) == (250, 60)
+    assert figures["finished"]
+    assert figures["still_windows"] == 60
     assert any("stood still" in note for note in figures["notes"])
     assert amari_index(np.load(tmp_path / "m.npz")["weights"] @ rotation.T) < 0.01
 

@@ -10,6 +10,13 @@ namespace {
 /// The defaults were tuned at this many inputs, and scale from there.
 constexpr int tuned_inputs = 99;
 
+/// The higher the power of a drive, the sooner a few strong patches drown the rest. The penalty
+/// holds each response's variance to 1, and `skewness` lives on the strong ones.
+std::uint32_t usual_contrast(Objective objective, bool constrained) {
+  if (!constrained || objective == Objective::skewness) return 12;
+  return objective == Objective::kurtosis ? 5 : 8;
+}
+
 bool within(Format format, int most_bits, int least_fraction, int most_fraction) {
   return format.bits >= 2 && format.bits <= most_bits && format.fraction >= least_fraction &&
          format.fraction <= most_fraction && format.rounding <= Rounding::stochastic;
@@ -84,7 +91,7 @@ Settings default_settings(int inputs, int neurons, Precision precision, Objectiv
       .last_floor = file ? std::min(step(34, 80), ratio(6, 5) / root(rows)) : step(17, 28),
       .ceiling = step(400, 500),
       .carry = constrained ? ratio(7, 16) : 0,
-      .contrast_limit = ratio((quick ? 8 : 12) * stretch, 256),
+      .contrast_limit = ratio(usual_contrast(objective, constrained) * stretch, 256),
       .lambda = static_cast<Constant>(goal.lambda * crowding / std::min<std::uint32_t>(size, 256)),
       .formats = preset_formats(precision, objective),
       .fine = constrained ? usual_fine : 0,

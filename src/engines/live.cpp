@@ -1,0 +1,37 @@
+#include <new>
+
+#include "kernels/choice.hpp"
+#include "live/engine_of.hpp"
+#include "live/layer.hpp"
+
+namespace qcortex::QCORTEX_KERNEL::live {
+namespace {
+
+std::size_t memory_for(LiveSettings settings) {
+  Arena arena(nullptr);
+  arena.take<Layer>(1);
+  const Layer measured(settings, arena);
+  return arena.used();
+}
+
+Tracker* create(LiveSettings settings, std::span<std::byte> memory) {
+  if (find_fault(settings) != nullptr) return nullptr;
+  const std::size_t needed = memory_for(settings);
+  if (memory.size() < needed) return nullptr;
+  __builtin_memset(memory.data(), 0, needed);
+  Arena arena(memory.data());
+  auto* layer = new (arena.take<Layer>(1)) Layer(settings, arena);
+  layer->publish();
+  return layer;
+}
+
+}  // namespace
+}  // namespace qcortex::QCORTEX_KERNEL::live
+
+template <class Kernel>
+qcortex::LiveEngine qcortex::live_engine_of() {
+  using namespace QCORTEX_KERNEL;
+  return {this_kernel_name, live::memory_for, live::create};
+}
+
+template qcortex::LiveEngine qcortex::live_engine_of<qcortex::kernels::QCORTEX_KERNEL>();

@@ -1,5 +1,5 @@
 add_library(qcortex_device STATIC device.cpp flash_slots.cpp intake.cpp link.cpp protocol/frame.cpp
-                                  server.cpp session.cpp)
+                                  server.cpp session.cpp tracking_session.cpp)
 target_include_directories(qcortex_device PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(qcortex_device PUBLIC qcortex::core)
 

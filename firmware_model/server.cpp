@@ -8,13 +8,20 @@
 
 namespace qcortex::firmware {
 
-void serve(Port& port, std::span<std::byte> memory, EngineChoice choose) {
+void serve(Port& port, std::span<std::byte> memory, EngineChoice choose,
+           decltype(&serve_tracker) tracking) {
   // Long frames save round trips, and the learner needs the memory more.
   const std::size_t frames =
       std::clamp<std::size_t>(memory.size() / 96, 384, 4 * largest_payload) / 8 * 8;
   Link link(port, {reinterpret_cast<std::uint8_t*>(memory.data()), frames});
   while (link.await_session()) {
-    Session(port, link, memory, frames, choose).run();
+    Request first{};
+    if (!link.in().fields(first)) continue;
+    if (first == Request::start) Session(port, link, memory, frames, choose).run();
+    if (first == Request::track) {
+      tracking != nullptr ? tracking(port, link, memory.subspan(frames))
+                          : link.refuse({Cause::no_engine});
+    }
     link.refuse({Cause::bad_request});  // unless it has ended for another cause
   }
 }

@@ -43,13 +43,13 @@ const Value* Session::receive(std::size_t count) {
 }
 
 void Session::run() {
+  if (!start()) return;
   Request request{};
   while (link_.in().fields(request) && obey(request)) {
   }
 }
 
 bool Session::obey(Request request) {
-  if (!intake_) return request == Request::start && start();
   switch (request) {
     case Request::patches:
       return take_patches();

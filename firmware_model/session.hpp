@@ -21,6 +21,7 @@ class Session {
           EngineChoice choose)
       : port_(port), link_(link), memory_(memory), used_(taken), choose_(choose) {}
 
+  /// From just after Request::start.
   void run();
 
  private:

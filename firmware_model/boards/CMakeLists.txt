@@ -1,5 +1,5 @@
-# The images for this build's processor: firmware/BOARD.elf with all three engines and, on a
-# Cortex-M, BOARD-ENGINE.elf with one, and a .bin of each.
+# The images for this build's processor: firmware/BOARD.elf with all three engines and the live rule,
+# and on a Cortex-M BOARD-ENGINE.elf with one, and a .bin of each.
 set(QCORTEX_FIRMWARE_DIR ${PROJECT_BINARY_DIR}/firmware CACHE PATH "Where the images go")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${QCORTEX_FIRMWARE_DIR})
 

@@ -47,7 +47,7 @@ struct Refusal {
   std::uint32_t available = 0;
 };
 
-enum class Request : std::uint8_t { start = 1, patches, drain, store, fetch };
+enum class Request : std::uint8_t { start = 1, patches, drain, store, fetch, track, filters };
 
 /// Where the learner's first state comes from.
 enum class Origin : std::uint8_t { seed, host, flash };
@@ -86,6 +86,18 @@ struct Report {
   std::uint32_t learner_bytes;
   std::uint32_t buffer_bytes;  ///< the FIFO, the frames and the whitener
   std::uint32_t stack_bytes;   ///< the most that was used; 0 if unknown
+  Name kernel;
+};
+
+/// What the device has measured since `track`. Times are in ticks of the stopwatch.
+struct TrackingReport {
+  std::uint64_t samples;
+  std::uint64_t work_ticks;  ///< separating and learning
+  std::uint64_t longest_separating;
+  std::uint64_t longest_cleaning;  ///< of one source
+  std::uint64_t longest_learning;
+  std::uint32_t tracker_bytes;
+  std::uint32_t stack_bytes;
   Name kernel;
 };
 

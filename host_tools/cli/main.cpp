@@ -7,6 +7,7 @@
   X(whiten) \
   X(stream) \
   X(learn) \
+  X(track) \
   X(encode) \
   X(compare) \
   X(sweep) \

@@ -42,6 +42,12 @@ void save_model(const Model& model, const std::string& path, Sync sync) {
   file.put_integer("stream_in_order", model.bookmark.in_order ? 1 : 0);
   file.put_integer("goal_updates", model.bookmark.updates);
   file.put_integer("goal_is_convergence", model.bookmark.to_convergence ? 1 : 0);
+  if (model.live) {
+    file.put_bytes("live_state", model.live->checkpoint);
+    file.put_text("live_precision", model.live->floating ? "float" : "q16");
+    file.put_matrix("live_scaling", model.live->scaling);
+    file.put_integer("live_gaps", model.live->gaps);
+  }
   if (model.whitening) {
     file.put_matrix("filters", model.filters());
     file.put_matrix("basis", model.basis());
@@ -81,6 +87,12 @@ Model load_model(const std::string& path) {
     model.bookmark.to_convergence = file.integer("goal_is_convergence") != 0;
   }
   if (model.bookmark.start > model.counters.patches) fail("{}: 'stream_start' is damaged", path);
+  if (file.has("live_state")) {
+    model.live = {std::string(file.bytes("live_state")), file.text("live_precision") == "float",
+                  file.matrix("live_scaling"),
+                  static_cast<std::uint64_t>(file.integer("live_gaps"))};
+    model.counters.patches = file.integer("patches");
+  }
   if (has_whitening(file, model_whitening_prefix)) {
     model.whitening = std::make_shared<Whitening>(get_whitening(file, model_whitening_prefix));
     if (model.whitening->kept() != model.weights.cols()) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "host_tools/io/files/output_file.hpp"
@@ -27,6 +28,14 @@ struct Bookmark {
   bool to_convergence = false;
 };
 
+/// What a model that has followed a live stream needs to go on doing so.
+struct LiveState {
+  std::string checkpoint;  ///< of the tracker
+  bool floating;
+  Matrix scaling;  ///< the state of its Digitiser
+  std::uint64_t gaps;
+};
+
 /// A learner at one moment: what model.npz holds.
 struct Model {
   Design design;
@@ -34,13 +43,15 @@ struct Model {
   Matrix steps;
   Counters counters{};
   Schedule schedule = {};
+  /// With this, the weights are the identity, and the whitening holds the tracker's latest filters.
+  std::optional<LiveState> live = {};
   std::uint64_t saturated_inputs = 0;
   /// The whole state: a checkpoint of the core, or the reference's own bytes.
   std::string state;
   std::shared_ptr<const Whitening> whitening = {};  ///< null if unknown
   Bookmark bookmark = {};
 
-  bool finished() const { return schedule.finished(design.settings); }
+  bool finished() const { return live || schedule.finished(design.settings); }
   /// The fewest patches that it must still hear to be finished.
   std::uint64_t patches_left() const;
   /// Whether it was thrown back so often that more of the same rows will not help.

@@ -9,8 +9,8 @@ int main() {
   using namespace qcortex;
 #ifdef QCORTEX_ONLY_ENGINE
   const auto choose = [](const Settings&, int kernel) { return QCORTEX_ONLY_ENGINE(kernel); };
+  firmware::serve(board::open_port(), {+bss_end, +ram_end}, choose, nullptr);
 #else
-  const auto choose = engine_for;
+  firmware::serve(board::open_port(), {+bss_end, +ram_end}, engine_for);
 #endif
-  firmware::serve(board::open_port(), {+bss_end, +ram_end}, choose);
 }

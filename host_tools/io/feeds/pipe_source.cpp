@@ -37,8 +37,9 @@ bool is_pipe(const std::string& path) {
                          (S_ISFIFO(status.st_mode) || S_ISCHR(status.st_mode)));
 }
 
-PipeSource::PipeSource(const std::string& path, int dim)
+PipeSource::PipeSource(const std::string& path, int dim, Element element)
     : info_{.name = path == "-" ? "standard input" : path},
+      element_(element),
       file_(path == "-" ? nullptr : std::fopen(path.c_str(), "rbe"), std::fclose) {
   if (path != "-" && !file_) fail("cannot open {}: {}", path, std::strerror(errno));
   descriptor_ = file_ ? fileno(file_.get()) : STDIN_FILENO;
@@ -70,6 +71,7 @@ void PipeSource::read_header(int dim) {
     return;
   }
 
+  element_ = float32_element;
   const auto consume = [&](std::size_t size) {
     fill(size, size);
     if (waiting().size() < size) fail("{} ends inside its header", info_.name);
@@ -129,6 +131,18 @@ RowsView PipeSource::take(Eigen::Index least, Eigen::Index most) {
   begin_ = good * row_bytes;
   delivered_ += good;
   return {values, good, info_.columns};
+}
+
+MatrixView PipeSource::arrived_exact(Eigen::Index most) {
+  const std::size_t row_bytes = info_.columns * element_.size;
+  fill(row_bytes, most * row_bytes);
+  const auto whole = std::min<Eigen::Index>(most, end_ / row_bytes);
+  if (whole == 0 && ended_) report_end();
+  if (exact_.rows() < most) exact_.resize(most, info_.columns);
+  convert(element_, buffer_.data(), 1, std::span(exact_.data(), whole * info_.columns));
+  begin_ = whole * row_bytes;
+  delivered_ += whole;
+  return {exact_.data(), whole, info_.columns};
 }
 
 void PipeSource::report_end() {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "host_tools/io/files/element.hpp"
 #include "host_tools/io/readers/signal_source.hpp"
 #include "host_tools/numerics/pca/whitening.hpp"
 
@@ -16,8 +17,9 @@ bool is_pipe(const std::string& path);
 /// Rows of float32 as they arrive: qcortex's own stream, or bare rows of `dim` values.
 class PipeSource final : public SignalSource {
  public:
-  /// Reads the header, if there is one. `path` may be "-".
-  PipeSource(const std::string& path, int dim);
+  /// Reads the header, if there is one. `path` may be "-". Rows of another `element` can be
+  /// taken only with `arrived_exact`.
+  PipeSource(const std::string& path, int dim, Element element = float32_element);
 
   const SignalInfo& info() const override { return info_; }
   /// Whether it is qcortex's own stream, which is white.
@@ -28,6 +30,8 @@ class PipeSource final : public SignalSource {
   /// Waits for one row, and gives up to `most`. It gives none at the end, where a cut row is
   /// reported, or once the program is interrupted. The rows before a NaN come before its refusal.
   RowsView arrived(Eigen::Index most) { return take(1, most); }
+  /// The same in double precision, with any NaN and infinity left in.
+  MatrixView arrived_exact(Eigen::Index most);
 
   RowsView next(Eigen::Index most) override { return take(most, most); }
   MatrixView next_exact(Eigen::Index most) override;
@@ -43,6 +47,7 @@ class PipeSource final : public SignalSource {
   void report_end();
 
   SignalInfo info_;
+  Element element_;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
   int descriptor_ = 0;
   bool has_header_ = false;

@@ -150,12 +150,21 @@ void NpyWriter::write(std::string_view bytes) {
   bytes_ += bytes.size();
 }
 
-void NpyWriter::commit() {
+void NpyWriter::count_rows() {
   const std::uint64_t row_size = element_.size * product(shape_.begin() + 1, shape_.end());
   if (bytes_ != shape_.front() * row_size) {
     shape_.front() = bytes_ / row_size;
     file_.rewrite_start(npy_header(element_, shape_));
   }
+}
+
+void NpyWriter::reveal() {
+  count_rows();
+  file_.reveal();
+}
+
+void NpyWriter::commit() {
+  count_rows();
   file_.commit();
 }
 

@@ -43,9 +43,12 @@ class NpyWriter {
 
   /// Appends whole rows, unbuffered; see `bytes_of`.
   void write(std::string_view bytes);
+  /// Shows the rows so far as a whole file; see OutputFile::reveal.
+  void reveal();
   void commit();
 
  private:
+  void count_rows();
   OutputFile file_;
   Element element_;
   Shape shape_;

@@ -25,7 +25,7 @@ struct KindOfOutput {
 
 /// In the order of OutputKind.
 const KindOfOutput& describe(OutputKind kind) {
-  static const std::array<KindOfOutput, 9> kinds{{
+  static const std::array<KindOfOutput, 10> kinds{{
       {"a model", {".npz"}},
       {"a whitening", {".npz"}},
       {"a record of learning", {".npz"}},
@@ -35,6 +35,7 @@ const KindOfOutput& describe(OutputKind kind) {
       {"signals", {".npy", ".csv", ".tsv", ".wav", ".edf", ".bdf", ".set"}},
       {"a picture", {".png", ".svg", ".npy"}},
       {"a page", {".html", ".htm"}},
+      {"an earlier output", {".raw", ".bin", ".pcm"}},
   }};
   return kinds.at(static_cast<std::size_t>(kind));
 }
@@ -52,7 +53,7 @@ std::optional<OutputKind> kind_of_archive(std::string_view bytes) {
   for (ZipReader archive(bytes, ""); archive.next();) entries.insert(archive.entry());
   if (!entries.contains("format_version.npy")) return {};
   if (entries.contains("state.npy")) return OutputKind::model;
-  if (entries.contains("weights.npy")) return OutputKind::record;
+  if (entries.contains("weights.npy") || entries.contains("filters.npy")) return OutputKind::record;
   if (entries.contains("dewhitening.npy")) return OutputKind::whitening;
   return {};
 }
@@ -109,7 +110,10 @@ void check_output(const std::string& path, OutputKind kind,
   }
   if (!fs::is_regular_file(path)) return;
   const MappedFile old(path);
-  if (old.bytes().empty() || could_be(kind, extension, old.bytes())) return;
+  if (old.bytes().empty()) return;
+  if (kind == OutputKind::bare_rows ? was_written_here(path)
+                                    : could_be(kind, extension, old.bytes()))
+    return;
   fail("{} would replace a file that does not hold {}; choose another name, or remove the file",
        path, name);
 }

@@ -15,7 +15,8 @@ enum class OutputKind : std::uint8_t {
   white_rows,
   signals,  ///< a recording, cleaned or reconstructed
   picture,
-  page
+  page,
+  bare_rows  ///< values with no header, which nothing but their history tells from a recording
 };
 
 /// Refuses, before any work is done, an output that cannot be written, is one of `inputs`, has the

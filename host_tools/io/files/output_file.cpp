@@ -151,15 +151,25 @@ void OutputFile::rewrite_start(std::string_view bytes) {
   check(lseek(descriptor_, 0, SEEK_END) >= 0);
 }
 
+void OutputFile::ensure_name() {
+  if (!temporary_.empty()) return;
+  const std::string nameless = fmt::format("/proc/self/fd/{}", descriptor_);
+  name_temporary([&](const char* name) {
+    return linkat(AT_FDCWD, nameless.c_str(), AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
+  });
+}
+
+void OutputFile::reveal() {
+  if (target_.empty()) return;
+  ensure_name();
+  check(rename(temporary_.c_str(), target_.c_str()) == 0);
+  target_.clear();
+}
+
 void OutputFile::commit(Sync sync) {
   const bool replaces = !target_.empty();
   if (replaces && sync == Sync::yes) check(fsync(descriptor_) == 0);
-  if (replaces && temporary_.empty()) {
-    const std::string nameless = fmt::format("/proc/self/fd/{}", descriptor_);
-    name_temporary([&](const char* name) {
-      return linkat(AT_FDCWD, nameless.c_str(), AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
-    });
-  }
+  if (replaces) ensure_name();
   check(close(std::exchange(descriptor_, -1)) == 0);
   if (!replaces) return;
   check(rename(temporary_.c_str(), target_.c_str()) == 0);

@@ -35,10 +35,14 @@ class OutputFile {
   void write(std::string_view bytes);
   /// Replaces the first bytes, once a header's contents are known. Fails on a pipe.
   void rewrite_start(std::string_view bytes);
+  /// Gives the file its name now, for readers that follow it. From then on it is written directly.
+  void reveal();
   void commit(Sync sync = Sync::no);
 
  private:
   void check(bool succeeded) const;
+  /// Gives the new file a hidden name, unless it has one.
+  void ensure_name();
   /// Calls `make` to give the new file a hidden name beside the target.
   void name_temporary(const std::function<bool(const char*)>& make);
 

@@ -19,6 +19,7 @@ class ArrayWriter final : public RowWriter {
       : file_(path, float32_element, {static_cast<std::uint64_t>(layout.columns)}, layout.rows) {}
 
   void write(RowsView rows) override { file_.write(bytes_of(std::span(rows.data(), rows.size()))); }
+  void reveal() override { file_.reveal(); }
   void commit() override { file_.commit(); }
 
  private:
@@ -49,6 +50,7 @@ class TableWriter final : public RowWriter {
     file_.write({text_.data(), end});
   }
 
+  void reveal() override { file_.reveal(); }
   void commit() override { file_.commit(); }
 
  private:

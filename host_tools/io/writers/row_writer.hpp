@@ -17,6 +17,8 @@ class RowWriter {
   virtual void write(RowsView rows) = 0;
   /// The same from doubles, for formats that hold more than float32 does.
   virtual void write_exact(MatrixView rows) { write(view(Rows(rows.cast<float>()))); }
+  /// Lets others read the rows so far, if the format can. The file then stays, whatever follows.
+  virtual void reveal() {}
   virtual void commit() = 0;
 };
 

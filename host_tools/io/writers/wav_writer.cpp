@@ -34,6 +34,12 @@ class WavWriter final : public RowWriter {
     check(QCORTEX_SNDFILE(sf_writef_float)(sound_.get(), rows.data(), rows.rows()) == rows.rows());
   }
 
+  void reveal() override {
+    QCORTEX_SNDFILE(sf_command)(sound_.get(), SFC_UPDATE_HEADER_NOW, nullptr, 0);
+    check(true);
+    file_.reveal();
+  }
+
   void commit() override {
     sound_.reset();
     check(true);

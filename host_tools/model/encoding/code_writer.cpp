@@ -17,6 +17,10 @@ class CodeWriter final : public RowWriter {
     if (file_) file_->write(scaled_ ? view(quiet_) : rows);
   }
 
+  void reveal() override {
+    if (file_) file_->reveal();
+  }
+
   void commit() override {
     if (file_) file_->commit();
   }

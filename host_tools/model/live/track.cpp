@@ -1,0 +1,279 @@
+#include "host_tools/model/live/track.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "host_tools/io/files/npz.hpp"
+#include "host_tools/io/readers/text.hpp"
+#include "host_tools/io/writers/bare_writer.hpp"
+#include "host_tools/model/encoding/encoding.hpp"
+#include "host_tools/model/run/snapshots.hpp"
+#include "host_tools/support/error.hpp"
+#include "host_tools/support/feedback.hpp"
+
+namespace qcortex::host {
+namespace {
+
+using Eigen::Index;
+
+constexpr Index block_rows = 2048;
+constexpr int windows_between_looks = 32;
+
+/// The filters over time.
+class FilterRecord {
+ public:
+  FilterRecord(const OnlineEstimator& start, const std::string& path, std::uint64_t interval)
+      : path_(path), snapshots_(interval, series(start.tracker().settings())) {
+    const std::uint64_t heard = start.tracker().report().samples;
+    add(start, heard);
+    if (heard == 0 || !std::filesystem::exists(path)) return;
+    if (!snapshots_.go_on_from(Npz::load(path))) {
+      fail("{} is not the record of the resumed run; give `record` another name", path);
+    }
+  }
+
+  std::uint64_t due() const { return snapshots_.due(); }
+
+  void add(const OnlineEstimator& estimator, std::uint64_t heard) {
+    const Unmixing latest = estimator.unmixing();
+    const Rows filters = latest.filters.cast<float>();
+    const Eigen::VectorXf offsets = latest.offsets.cast<float>();
+    snapshots_.add(heard, {bytes_of(std::span(filters.data(), filters.size())),
+                           bytes_of(std::span(offsets.data(), offsets.size()))});
+  }
+
+  void save() const {
+    Npz file;
+    file.put_integer("format_version", 1);
+    snapshots_.put(file);
+    file.save(path_);
+  }
+
+ private:
+  static std::vector<Snapshots::Series> series(LiveSettings settings) {
+    return {{"filters", float32_element, {settings.neurons, settings.channels}},
+            {"offsets", float32_element, {settings.channels}}};
+  }
+
+  std::string path_;
+  Snapshots snapshots_;
+};
+
+/// The files and pipes that take a row for each sample.
+class RowOutputs {
+ public:
+  RowOutputs(const TrackOutputs& outputs, SignalInfo layout, int neurons) {
+    if (outputs.sample_rate) layout.sample_rate = outputs.sample_rate;
+    for (const std::string& path : {outputs.codes, outputs.reconstruction}) {
+      if (extension_of(path) == ".wav" && !layout.sample_rate) {
+        fail("{} needs a sample rate, and {} has none: give `sample_rate`", path, layout.name);
+      }
+    }
+    if (const std::string& path = outputs.codes; !path.empty()) {
+      codes_ = takes_bare_rows(path) ? open_bare_writer(path, float32_element)
+                                     : open_code_writer({.codes = path}, neurons, layout);
+    }
+    if (const std::string& path = outputs.reconstruction; !path.empty()) {
+      cleaned_ = takes_bare_rows(path) ? open_bare_writer(path, outputs.bare_samples)
+                                       : open_recording_writer(path, layout);
+    }
+  }
+
+  bool wanted() const { return codes_ || cleaned_; }
+
+  void write(const OnlineEstimator::Outputs& rows) {
+    if (codes_)
+      codes_->write_exact({rows.sources.data(), rows.sources.rows(), rows.sources.cols()});
+    if (cleaned_)
+      cleaned_->write_exact({rows.cleaned.data(), rows.cleaned.rows(), rows.cleaned.cols()});
+  }
+
+  void each(void (RowWriter::*action)()) {
+    for (RowWriter* writer : {codes_.get(), cleaned_.get()}) {
+      if (writer != nullptr) (writer->*action)();
+    }
+  }
+
+ private:
+  std::unique_ptr<RowWriter> codes_;
+  std::unique_ptr<RowWriter> cleaned_;
+};
+
+class Run {
+ public:
+  Run(LiveSource& source, OnlineEstimator& estimator, const TrackOutputs& outputs)
+      : source_(source),
+        estimator_(estimator),
+        window_(live_window(estimator.tracker().settings().neurons)),
+        files_(outputs, source.info(), estimator.tracker().settings().neurons),
+        rows_{.selection = outputs.selection, .cleans = !outputs.reconstruction.empty()},
+        status_(status()) {
+    if (!outputs.record.empty())
+      record_.emplace(estimator, outputs.record, outputs.record_every * window_);
+  }
+
+  /// False at the end of the stream.
+  bool take_block() {
+    const MatrixView rows = source_.next();
+    for (Index first = 0; first < rows.rows();) {
+      const auto [most, marked_bad] = next_stretch();
+      const Index count = std::min(most, rows.rows() - first);
+      take({rows.row(first).data(), count, rows.cols()}, marked_bad);
+      first += count;
+    }
+    if (source_.is_pipe() && rows.rows() > 0) files_.each(&RowWriter::reveal);
+    return rows.rows() > 0;
+  }
+
+  std::uint64_t rows_read() const { return rows_read_; }
+
+  void save_record() {
+    if (!record_) return;
+    record_->add(estimator_, estimator_.heard());
+    record_->save();
+  }
+
+  void commit() { files_.each(&RowWriter::commit); }
+
+ private:
+  /// How many rows may come before something is due, and whether the file marks them as bad.
+  std::pair<Index, bool> next_stretch() const {
+    const Stretches& bad = source_.info().bad;
+    const auto coming = std::ranges::partition_point(
+        bad, [&](Stretch s) { return s.first + s.count <= rows_read_; });
+    if (coming != bad.end() && coming->first <= rows_read_)
+      return {coming->first + coming->count - rows_read_, true};
+    const std::uint64_t heard = estimator_.heard();
+    std::uint64_t most = look_interval() - heard % look_interval();
+    if (record_) most = std::min(most, record_->due() - heard);
+    if (coming != bad.end()) most = std::min(most, coming->first - rows_read_);
+    return {most, false};
+  }
+
+  void take(MatrixView rows, bool marked_bad) {
+    if (!marked_bad) {
+      estimator_.partial_fit(rows, files_.wanted() ? &rows_ : nullptr);
+    } else if (files_.wanted()) {
+      estimator_.apply(rows, rows_);
+    }
+    files_.write(rows_);
+    rows_read_ += rows.rows();
+    const std::uint64_t heard = estimator_.heard();
+    if (record_ && heard == record_->due()) record_->add(estimator_, heard);
+    if (heard % look_interval() != 0) return;
+    if (std::string now = status(); now != status_) {
+      note(fmt::format("sample {}: {}", heard, now));
+      status_ = std::move(now);
+    }
+  }
+
+  std::uint64_t look_interval() const { return windows_between_looks * window_; }
+
+  std::string status() const {
+    const std::string bad = bad_channels(estimator_);
+    return name_of(estimator_.tracker().report().state) + (bad.empty() ? "" : "; channel " + bad);
+  }
+
+  LiveSource& source_;
+  OnlineEstimator& estimator_;
+  std::uint64_t window_;
+  RowOutputs files_;
+  OnlineEstimator::Outputs rows_;
+  std::optional<FilterRecord> record_;
+  std::string status_;
+  std::uint64_t rows_read_ = 0;
+};
+
+Source open_bare_stream(const std::vector<std::string>& paths, const InputSettings& settings,
+                        int dim, Element element) {
+  if (paths.size() != 1) fail("a pipe, or a file read with `dim`, must be the only input");
+  if (settings.transpose || !settings.columns.empty())
+    fail("`columns` and `transpose` do not apply with `dim`");
+  if (dim > QCORTEX_LIVE_MAX_CHANNELS)
+    fail("a live stream has 1 to {} channels, not {}", int{QCORTEX_LIVE_MAX_CHANNELS}, dim);
+  auto pipe = std::make_unique<PipeSource>(paths[0], dim, element);
+  Source source;
+  if (!is_pipe(paths[0])) source.files = paths;
+  source.pipe = pipe.get();
+  source.signals = std::move(pipe);
+  return source;
+}
+
+Source open_signals(const std::vector<std::string>& paths, InputSettings settings, int dim,
+                    Element element, const Model* model) {
+  if (dim == 0 && paths.size() == 1 && is_pipe(paths[0])) {
+    fail("give the number of channels in the pipe with `dim`, and their type with `dtype`");
+  }
+  if (dim != 0) return open_bare_stream(paths, settings, dim, element);
+  settings.gaps = true;
+  Source source =
+      open_source(paths, settings, 0, model != nullptr ? model->whitening.get() : nullptr);
+  if (!source.signals) fail("the input holds images, and a live stream is rows of samples");
+  return source;
+}
+
+}  // namespace
+
+LiveSource::LiveSource(const std::vector<std::string>& paths, const InputSettings& settings,
+                       int dim, Element element, const Model* model)
+    : source_(open_signals(paths, settings, dim, element, model)) {}
+
+MatrixView LiveSource::peek() {
+  if (!peeked_) {
+    peeked_.emplace(source_.pipe != nullptr ? source_.pipe->arrived_exact(block_rows)
+                                            : source_.signals->next_exact(block_rows));
+  }
+  return *peeked_;
+}
+
+MatrixView LiveSource::next() {
+  const MatrixView rows = peek();
+  peeked_.reset();
+  return rows;
+}
+
+std::string bad_channels(const OnlineEstimator& estimator) {
+  std::vector<std::string> bad;
+  for (int i = 0; i < estimator.tracker().settings().channels; ++i) {
+    const qcortex_channel_state state = estimator.tracker().channel(i);
+    if (state == QCORTEX_GOOD) continue;
+    const bool named = i < std::ssize(estimator.channel_names);
+    bad.push_back(fmt::format("{}{} {}", i, named ? " (" + estimator.channel_names[i] + ")" : "",
+                              name_of(state)));
+  }
+  return fmt::to_string(fmt::join(bad, ", "));
+}
+
+void track(LiveSource& source, OnlineEstimator& estimator, const TrackOutputs& outputs,
+           ModelSaver* saver) {
+  if (source.peek().rows() == 0) fail("{} holds no samples", source.info().name);
+  Run run(source, estimator, outputs);
+  bool whole = false;
+  try {
+    Progress progress("tracking", source.info().rows.value_or(0));
+    while (!interrupted() && run.take_block()) {
+      if (!source.is_pipe()) progress.show(run.rows_read());
+      if (saver == nullptr || !saver->checkpoint_due()) continue;
+      saver->checkpoint(estimator.model());
+    }
+    whole = !interrupted();
+  } catch (const ReaderGone& gone) {
+    note(gone.what());
+  } catch (const Error& error) {
+    // A file can be read again, but what a pipe taught would be lost.
+    if (saver == nullptr) throw;
+    try {
+      if (source.is_pipe()) saver->checkpoint(estimator.model());
+    } catch (const Error&) {  // a board that has gone; the first cause is the one to tell
+    }
+    if (!saver->has_checkpoint()) throw;
+    fail("{}; {}", error.what(), saver->whereabouts());
+  }
+  if (saver != nullptr) saver->finish(estimator.model());
+  run.save_record();
+  if (whole || source.is_pipe()) run.commit();
+}
+
+}  // namespace qcortex::host

@@ -1,0 +1,114 @@
+#include "host_tools/model/live/trackers.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <vector>
+
+#include "host_tools/model/state_bytes.hpp"
+#include "host_tools/numerics/linalg/decompositions.hpp"
+#include "host_tools/numerics/pca/whitening.hpp"
+#include "host_tools/numerics/reference/tracker.hpp"
+#include "host_tools/support/error.hpp"
+
+namespace qcortex::host {
+namespace {
+
+using Integers = Eigen::Matrix<std::int32_t, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+
+/// Without its offsets.
+Matrix real_values(const qcortex_matrix& matrix) {
+  Matrix values =
+      Eigen::Map<const Integers>(matrix.entries, matrix.rows, matrix.columns).cast<double>();
+  for (int row = 0; row < matrix.rows; ++row)
+    values.row(row) *= std::ldexp(1.0, -matrix.shifts[row]);
+  return values;
+}
+
+Integers rounded(const Matrix& values, double limit) {
+  return values.array().round().min(limit).max(-limit).cast<std::int32_t>();
+}
+
+}  // namespace
+
+std::shared_ptr<Tracker> make_tracker(LiveSettings settings, bool floating, int kernel) {
+  if (const char* fault = find_fault(settings)) fail("{}", fault);
+  if (floating) return reference::make_tracker(settings);
+  const LiveEngine engine = live_engine(kernel);
+  const auto memory = std::make_shared<std::vector<std::byte>>(engine.memory(settings));
+  return {memory, engine.create(settings, *memory)};
+}
+
+std::shared_ptr<Tracker> load_tracker(std::string_view state, bool floating, int kernel) {
+  MemoryReader reader(state.data(), state.size());
+  LiveSettings settings{};
+  require_loaded(load_settings(reader, settings));
+  auto tracker = make_tracker(settings, floating, kernel);
+  require_loaded(load_state(reader, *tracker));
+  return tracker;
+}
+
+std::string checkpoint_of(Tracker& tracker) {
+  StringWriter writer;
+  save_checkpoint(tracker, writer);
+  return std::move(writer.bytes);
+}
+
+Unmixing Unmixing::of(const Tracker& tracker, const Vector& scales) {
+  constexpr double unit = 1 << QCORTEX_LIVE_FRACTION;
+  const auto& [filters, patterns] = tracker.filters();
+  Vector centres(patterns.rows);
+  for (int i = 0; i < patterns.rows; ++i)
+    centres[i] = static_cast<double>(patterns.offsets[i] >> patterns.shifts[i]);
+  const Vector units = scales.cwiseInverse();
+  return {real_values(filters) * (scales / unit).asDiagonal(),
+          real_values(patterns).transpose() * (unit * units).asDiagonal(),
+          centres.cwiseProduct(units)};
+}
+
+Unmixing Unmixing::of(const Model& model) {
+  const Matrix inverse = pseudo_inverse(model.weights).transpose();
+  if (!model.whitening) return {model.weights, inverse, Vector::Zero(model.weights.cols())};
+  return {model.filters(), inverse * model.whitening->dewhitening.transpose(),
+          model.whitening->mean};
+}
+
+std::shared_ptr<Tracker> start_tracker(const Unmixing& unmixing, const Vector& scales,
+                                       std::uint32_t memory, bool floating, int kernel) {
+  const Eigen::Index channels = scales.size();
+  if (channels > QCORTEX_LIVE_MAX_CHANNELS || unmixing.filters.rows() > channels) {
+    fail(
+        "the model has {} neurons on {} channels; a live stream has at most {} channels, and a "
+        "neuron for each",
+        unmixing.filters.rows(), channels, int{QCORTEX_LIVE_MAX_CHANNELS});
+  }
+  auto tracker = make_tracker({static_cast<std::uint16_t>(channels),
+                               static_cast<std::uint16_t>(unmixing.filters.rows()), memory},
+                              floating, kernel);
+  std::vector<std::int32_t> exponents;
+  Vector units(channels);  // of the neurons, in those of the samples
+  for (Eigen::Index i = 0; i < channels; ++i) {
+    const double peak = 2.5 * unmixing.patterns.col(i).norm() * scales[i] + 1;
+    exponents.push_back(std::clamp(std::ilogb(peak) + 1 - LiveStart::peak_bits,
+                                   LiveStart::least_exponent, LiveStart::most_exponent));
+    units[i] = std::ldexp(1 / scales[i], exponents.back());
+  }
+  const Integers offsets = rounded(unmixing.offsets.cwiseProduct(scales), INT32_MAX);
+  const Integers weights = rounded(
+      unmixing.filters * units.asDiagonal() * (1 << LiveStart::weight_fraction), LiveStart::limit);
+  const Integers patterns = rounded(
+      unmixing.patterns * units.cwiseInverse().asDiagonal() * (1 << LiveStart::pattern_fraction),
+      LiveStart::limit);
+  tracker->adopt({offsets.data(), exponents.data(), weights.data(), patterns.data()});
+  return tracker;
+}
+
+const char* name_of(qcortex_live_state state) {
+  return std::array{"settling", "locked", "changed", "quiet"}.at(state);
+}
+
+const char* name_of(qcortex_channel_state state) {
+  return std::array{"good", "flat", "faint", "dependent"}.at(state);
+}
+
+}  // namespace qcortex::host

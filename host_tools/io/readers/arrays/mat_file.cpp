@@ -51,6 +51,10 @@ void assume_numbers(matvar_t& variable) {
 int clear_objects(matvar_t* variable) {
   if (variable == nullptr) return 0;
   const matio_classes type = variable->class_type;
+  if (type == MAT_C_EMPTY || variable->rank < 2) {  // as it reads some empty arrays of version 7.3
+    set_numbers(variable, {0, 0}, true, nullptr);
+    return 0;
+  }
   if (type == MAT_C_OBJECT || type == MAT_C_FUNCTION || type == MAT_C_OPAQUE) {
     set_numbers(variable, {0, 0}, true, nullptr);
     return 1;

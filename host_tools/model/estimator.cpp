@@ -1,8 +1,9 @@
 #include "host_tools/model/estimator.hpp"
 
-#include "host_tools/io/feeds/white_reader.hpp"
+#include <functional>
+
 #include "host_tools/io/readers/memory.hpp"
-#include "host_tools/model/encoding/encoder.hpp"
+#include "host_tools/model/encoding/signal_encoder.hpp"
 #include "host_tools/model/run/run.hpp"
 #include "host_tools/numerics/linalg/product.hpp"
 #include "host_tools/support/error.hpp"
@@ -44,7 +45,12 @@ void Estimator::partial_fit(MatrixView samples) {
   learn(model_ ? resumed_plan(settings, *model_, "the model") : fresh_plan(settings));
 }
 
-Matrix Estimator::transform(MatrixView samples) const { return encode(samples, {}); }
+Matrix Estimator::transform(MatrixView samples) const {
+  return apply(samples, {}, model().weights.rows(),
+               [](const SignalEncoder& /*signals*/, MatrixView /*rows*/, RowsView codes) {
+                 return codes.cast<double>().eval();
+               });
+}
 
 Matrix Estimator::inverse_transform(MatrixView sources) const {
   if (sources.cols() != model().weights.rows()) {
@@ -56,8 +62,7 @@ Matrix Estimator::inverse_transform(MatrixView sources) const {
 }
 
 Matrix Estimator::clean(MatrixView samples, const Selection& selection) const {
-  const Matrix removed = transform(samples) - encode(samples, selection);
-  return samples - product(removed, patterns());
+  return apply(samples, selection, samples.cols(), std::mem_fn(&SignalEncoder::clean));
 }
 
 const Model& Estimator::model() const {
@@ -78,24 +83,27 @@ LearnSettings Estimator::settings_for(std::optional<SignalFile> samples) const {
   return settings;
 }
 
-Matrix Estimator::encode(MatrixView samples, const Selection& selection) const {
+template <class Finish>
+Matrix Estimator::apply(MatrixView samples, const Selection& selection, Eigen::Index columns,
+                        const Finish& finish) const {
   const Whitening* whitening = model().whitening.get();
   const Eigen::Index inputs = whitening != nullptr ? whitening->raw() : model().weights.cols();
   if (samples.cols() != inputs) fail("the model has {} inputs, not {}", inputs, samples.cols());
   Encoder encoder(model(), selection, machine_);
-  WhiteReader reader(join_signals({signals_in_memory(samples)}), whitening, machine_.threads);
-  Matrix codes(samples.rows(), encoder.neurons());
-  for (Eigen::Index done = 0; done < codes.rows();) {
-    const RowsView block = encoder.encode(reader.next(encoder.block_rows()));
-    codes.middleRows(done, block.rows()) = block.cast<double>();
-    done += block.rows();
+  SignalEncoder signals(encoder, whitening, machine_.threads);
+  const auto source = join_signals({signals_in_memory(samples)});
+  Matrix result(samples.rows(), columns);
+  for (Eigen::Index done = 0; done < result.rows();) {
+    const MatrixView rows = source->next_exact(encoder.block_rows());
+    result.middleRows(done, rows.rows()) = finish(signals, rows, signals.encode(rows));
+    done += rows.rows();
   }
-  return codes;
+  return result;
 }
 
 Matrix Estimator::patterns() const {
-  const Matrix decoder = Encoder(model(), {}, machine_).decoder();
-  return model().whitening ? product(decoder, model().whitening->dewhitening.transpose()) : decoder;
+  Encoder encoder(model(), {}, machine_);
+  return SignalEncoder(encoder, model().whitening.get(), machine_.threads).patterns();
 }
 
 }  // namespace qcortex::host

@@ -41,7 +41,10 @@ class Estimator {
  private:
   void learn(const Plan& plan);
   LearnSettings settings_for(std::optional<SignalFile> samples) const;
-  Matrix encode(MatrixView samples, const Selection& selection) const;
+  /// Encodes block by block, and joins what `finish` makes of the rows and their codes.
+  template <class Finish>
+  Matrix apply(MatrixView samples, const Selection& selection, Eigen::Index columns,
+               const Finish& finish) const;
   /// Neurons x raw inputs.
   Matrix patterns() const;
 

@@ -1,10 +1,11 @@
-"""Recordings as they are really saved: with frozen stretches, glitches, or no header."""
+"""Recordings as they are really saved: with gaps, frozen stretches, glitches, drift, no header."""
 
 from pathlib import Path
 
 import numpy as np
 import pytest
 from harness import amari_index, laplace_mixture, refusal, run
+from recordings import DAMAGED, SOUND, laplace, mixed, square_and_cauchy
 
 pytestmark = pytest.mark.usefixtures("in_empty_folder")
 ROWS, ROTATION = laplace_mixture(8, 20_000)
@@ -20,10 +21,120 @@ def learned(name, *words):
     return np.load("m.npz")["state"].tobytes(), notes
 
 
-def whitened(rows):
+def filters(rows, *words):
     np.save("raw.npy", rows)
-    notes = run("whiten", "raw.npy", "-o", "w.npz").stderr
-    return np.load("w.npz")["whitening"].tobytes(), notes
+    run("learn", "raw.npy", *words, "-o", "m.npz")
+    return np.load("m.npz")["filters"]
+
+
+def whitened(rows, *words):
+    np.save("raw.npy", rows)
+    notes = run("whiten", "raw.npy", *words, "-o", "w.npz").stderr
+    return np.load("w.npz")["whitening"], notes
+
+
+@pytest.fixture(scope="module")
+def undamaged(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("undamaged")
+    recording = laplace(np.random.default_rng(0))
+    np.save(folder / "raw.npy", recording.rows)
+    run("learn", "raw.npy", "-o", "m.npz", cwd=folder)
+    return recording.separation(np.load(folder / "m.npz")["filters"]).mean()
+
+
+@pytest.mark.parametrize("kind", DAMAGED)
+def test_damage_costs_no_source_and_little_accuracy(kind, undamaged):
+    recording = DAMAGED[kind](np.random.default_rng(0))
+    separation = recording.separation(filters(recording.rows))
+    assert separation.min() > 25
+    assert separation.mean() > undamaged - 2
+
+
+@pytest.mark.parametrize("kind", SOUND)
+def test_slow_sources_and_peaks_stay(kind):
+    for seed in range(3):
+        rows = SOUND[kind](np.random.default_rng(seed)).rows
+        white = rows @ whitened(rows)[0].T
+        assert np.load("w.npz")["highpass"] == 0
+        assert abs(np.cov(white.T) - np.eye(white.shape[1])).max() < 0.05
+
+
+@pytest.mark.parametrize(("noise", "least"), [(0, 0.99), (0.1, 0.9)])
+def test_a_cauchy_source_keeps_its_peaks(noise, least):
+    for seed in range(100):
+        recording = square_and_cauchy(np.random.default_rng(seed), noise)
+        clean = recording.sources @ recording.mixing.T
+        outputs = clean @ filters(recording.rows).T
+        found = abs(np.corrcoef(recording.sources.T, outputs.T)[:2, 2:]).max(1)
+        assert found.min() > least, seed
+
+
+def test_channels_in_other_units_weigh_alike():
+    rng = np.random.default_rng(0)
+    recording = mixed(rng, rng.laplace(size=(30_000, 8)), channels=16)
+    recording.mixing[:8, 4:] = 0
+    recording.mixing *= np.repeat([1e-5, 1e-13], 8)[:, None]
+    noise = rng.normal(size=(30_000, 16)) * np.repeat([1e-7, 1e-15], 8)
+    rows = recording.sources @ recording.mixing.T + noise
+    assert recording.separation(filters(rows, "--components", 8)).min() > 25
+
+
+def test_roughly_white_input_is_as_accurate_as_any():
+    recording = laplace(np.random.default_rng(0))
+    exact = recording.separation(filters(recording.rows)).mean()
+    recording.mixing = (ROTATION + np.random.default_rng(1).normal(0, 0.03, (8, 8))) / 2**0.5
+    rows = recording.sources @ recording.mixing.T
+    assert recording.separation(filters(rows)).mean() > exact - 1
+    assert abs(np.load("m.npz")["pca_whitening"] - np.eye(8)).max() < 0.1
+
+
+@pytest.mark.parametrize("kind", ["9 cells of -9999", "drift and cells"])
+def test_one_command_is_the_two_and_resumes_exactly(kind):
+    np.save("raw.npy", DAMAGED[kind](np.random.default_rng(0)).rows)
+    state = learned("raw.npy", "--patches", 30_000, "--components", 8)[0]
+    run("whiten", "raw.npy", "-o", "w.npz")
+    assert learned("raw.npy", "--patches", 30_000, "--whitening", "w.npz")[0] == state
+    learned("raw.npy", "--patches", 12_345, "--components", 8)
+    words = ("--resume", "m.npz", "--patches", 30_000, "--components", 8)
+    assert learned("raw.npy", *words)[0] == state
+
+
+def test_raw_input_cannot_resume_a_model_of_white_input():
+    np.save("white.npy", ROWS)
+    np.save("raw.npy", RAW)
+    learned("white.npy", "--patches", 2000)
+    assert "filters" not in np.load("m.npz")
+    assert "is not white" in refusal("learn", "raw.npy", "--resume", "m.npz", "-o", "m.npz")
+
+
+@pytest.mark.parametrize(("hertz", "gain"), [(0.2, 0), (2, 0.5), (20, 1)])
+def test_the_highpass_halves_its_frequency(hertz, gain):
+    wave = np.sin(2 * np.pi * hertz * np.arange(50_000)[:, None] / 501) + 100
+    scale = whitened(wave, "--highpass", 2, "--sample-rate", 501)[0][0, 0]
+    assert 2**0.5 / scale == pytest.approx(gain, abs=0.02)
+    assert np.load("w.npz")["mean"] == pytest.approx(100, abs=0.01)
+
+
+def test_the_highpass_can_be_turned_off_and_needs_a_rate():
+    rows = DAMAGED["drift"](np.random.default_rng(0)).rows
+    assert "baselines drift" in whitened(rows)[1]
+    assert whitened(rows, "--highpass", 0)[1] == ""
+    words = ("learn", "raw.npy", "-o", "m.npz", "--highpass", 30)
+    assert "--sample-rate" in refusal(*words)
+    assert "to 18 Hz" in refusal(*words, "--sample-rate", 100)
+
+
+def test_a_long_recording_is_white_as_it_is_heard():
+    rng = np.random.default_rng(0)
+    rows = laplace(rng, 600_000, 2).rows + np.arange(600_000)[:, None] / 5000
+    rows[rng.random(len(rows)) < 0.01] = np.nan
+    rows[300_000:320_000, 1] = np.nan
+    np.save("raw.npy", rows)
+    run("stream", "raw.npy", "--shuffle", "-o", "white.npy")
+    white = np.load("white.npy").astype("f8")
+    assert len(white) == np.isfinite(rows).all(1).sum()
+    assert abs(white.T @ white / len(white) - np.eye(2)).max() < 1e-5
+    assert abs(white).max() < 15
 
 
 @pytest.mark.parametrize("held", [ROWS[0], np.full(8, -32768)], ids=["frozen", "railed"])
@@ -70,33 +181,44 @@ def test_order_and_streams_keep_frozen_rows():
         (inserted(inserted(RAW, 9000, -1e30), 5, 3000), "(rows 6, 9002)"),
         (inserted(RAW, 9000, -32768, 20), "(rows 9001 to 9020)"),
         (inserted(inserted(RAW, 9000, 3000, 2), 9001, 0, 5000), "(rows 9001, 14002)"),
+        (inserted(RAW, 6, [1, np.nan] * 4), "1 incomplete row (row 7)"),
     ],
-    ids=["late start", "held", "glitch", "header", "two glitches", "brief rail", "both"],
+    ids=["late start", "held", "glitch", "header", "two glitches", "brief rail", "both", "NaN"],
 )
 def test_whitening_leaves_out_faulty_rows(dirty, named):
     whitening, notes = whitened(dirty)
     assert named in notes
-    assert whitened(RAW) == (whitening, "")
+    clean, no_notes = whitened(RAW)
+    assert no_notes == ""
+    assert whitening == pytest.approx(clean, abs=1e-9)
 
 
-def test_a_pipe_has_its_glitch_named():
+def test_a_channel_of_nothing_but_nan_is_named():
+    np.save("raw.npy", np.c_[RAW, np.full(len(RAW), np.nan)])
+    assert "column 9" in refusal("learn", "raw.npy", "-o", "m.npz")
+
+
+def test_a_pipe_has_its_glitch_left_out():
     dirty = inserted(RAW, 700, 3000).tobytes()
     assert "row 701" in run("whiten", "-", "--dim", 8, "-o", "w.npz", stdin=dirty).stderr
+    assert np.load("w.npz")["samples"] == len(RAW)
 
 
-SOUND = {
+WHOLE = {
     "spike trains": lambda rng: rng.random((100_000, 4)) < 0.0005,
     "a single spike": lambda rng: np.c_[ROWS, np.arange(len(ROWS)) == 900],
-    "spikes in noise": lambda rng: ROWS + 100 * (rng.random(ROWS.shape) < 0.001),
     "slow counts": lambda rng: np.round(rng.normal(size=(50_000, 1)).cumsum(0) / 30),
     "held samples": lambda rng: np.repeat(ROWS[:500], 100, axis=0),
     "heavy tails": lambda rng: rng.standard_t(3, size=(20_000, 8)),
+    "a quiet recording with a loud part": lambda rng: (
+        RAW - 500 + inserted(100 * RAW[:1000] - 50_000, 1000, 0, 19_000)
+    ),
 }
 
 
-@pytest.mark.parametrize("kind", SOUND)
+@pytest.mark.parametrize("kind", WHOLE)
 def test_sound_recordings_keep_every_row(kind):
-    rows = SOUND[kind](np.random.default_rng(0)).astype("f4")
+    rows = WHOLE[kind](np.random.default_rng(0)).astype("f4")
     assert whitened(rows)[1] == ""
     assert np.load("w.npz")["samples"] == len(rows)
 
@@ -112,8 +234,8 @@ def test_a_bare_file_is_learned_like_an_array():
     assert "less than one row" in refusal("learn", "short.fdt", "--dim", 8, "-o", "m.npz")
 
 
-@pytest.mark.parametrize("at", [0, 1, 62, 63, 64, 1000])
+@pytest.mark.parametrize("at", [0, 1, 500, 505, 1000])
 def test_the_shortest_frozen_stretch_is_found_anywhere(at):
-    for times in (63, 64):
+    for times in (23, 24):
         np.save("dirty.npy", inserted(ROWS[:1000], at, 1, times))
-        assert ("frozen" in learned("dirty.npy", "--patches", 1000)[1]) == (times == 64)
+        assert ("frozen" in learned("dirty.npy", "--patches", 1000)[1]) == (times == 24)

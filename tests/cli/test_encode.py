@@ -18,7 +18,7 @@ def folder(tmp_path_factory):
     np.save(path / "raw.npy", RAW)
     np.save(path / "white.npy", WHITE)
     run("whiten", "raw.npy", "-o", "w.npz", cwd=path)
-    run("learn", "raw.npy", "--whitening", "w.npz", "-o", "signals.npz", cwd=path)
+    run("learn", "raw.npy", "-o", "signals.npz", cwd=path)
     run("learn", PHOTOGRAPHS, "--patch-size", 8, "-o", "images.npz", cwd=path)
     return path
 
@@ -78,14 +78,14 @@ def test_named_channels_may_come_in_another_order():
     assert "--transpose" in refusal("encode", "rows.npy", "--model", "m.npz", "-o", "out.npy")
 
 
-def test_saturation_keeps_the_sign_and_is_counted():
+def test_what_would_saturate_is_counted_and_not_clipped():
     rows = np.zeros((3, 6))
     rows[1, 2], rows[2, 2] = 1e10, -1e10
     np.save("loud.npy", rows)
     figures = summary("encode", "loud.npy", "--white", "--model", "signals.npz", "-o", "out.npy")
     assert figures["saturated_inputs"] == 2
     recovered = np.load("out.npy") @ np.load("signals.npz")["weights"]
-    assert recovered[1, 2] > 100 and recovered[2, 2] < -100
+    assert recovered[1:, 2] == pytest.approx([1e10, -1e10], rel=1e-3)
 
 
 @pytest.mark.parametrize(
@@ -154,7 +154,8 @@ def test_reconstruction_leaves_out_what_is_asked():
     ]:
         assert (encode("raw.npy", *options) == codes * kept).all()
         rebuilt = encode("raw.npy", *options, into="--reconstruct")
-        assert abs(rebuilt - (codes * kept @ basis + RAW.mean(0))).max() < 0.01 * RAW.std()
+        mean = 0 if "--only" in options else RAW.mean(0)
+        assert abs(rebuilt - (codes * kept @ basis + mean)).max() < 0.01 * RAW.std()
     assert abs(encode("raw.npy", into="--reconstruct") - RAW).max() < 0.01 * RAW.std()
 
 

@@ -1,7 +1,6 @@
 """qcortex stream, and the feeds that it shares with learn."""
 
 import io
-import shlex
 import struct
 import subprocess
 
@@ -124,17 +123,17 @@ NOT_WHITE = {
 
 @pytest.mark.parametrize("channels", [8, 99])
 @pytest.mark.parametrize("kind", NOT_WHITE)
-def test_other_data_are_refused(kind, channels):
+def test_other_data_are_whitened(kind, channels):
     np.save("x.npy", NOT_WHITE[kind](white(8000, channels)))
-    assert "is not white" in refusal("stream", "x.npy", "-o", "out.npy")
+    rows = streamed("x.npy").astype("f8")
+    assert abs(rows.T @ rows / len(rows) - np.eye(rows.shape[1])).max() < 1e-5
 
 
-def test_the_refusal_gives_the_command_that_mends_it():
-    np.save("my data's.npy", 40 * white().T)
-    words = ("learn", "my data's.npy", "--transpose", "--columns", "2-5", "-o", "model.npz")
-    run(*shlex.split(refusal(*words).splitlines()[1])[1:])
-    run(*words, "--whitening", "whitening.npz", "--patches", 2000)
-    assert np.load("model.npz")["filters"].shape == (4, 4)
+def test_raw_signals_need_one_command():
+    np.save("x.npy", 40 * white().T)
+    words = ("--transpose", "--columns", "2-5", "--components", 3)
+    run("learn", "x.npy", *words, "--patches", 2000, "-o", "model.npz")
+    assert np.load("model.npz")["filters"].shape == (3, 4)
 
 
 def test_a_whitening_must_suit_the_input():
@@ -148,7 +147,7 @@ def test_a_whitening_must_suit_the_input():
         (("narrow.npy", "--whitening"), "has 3 columns"),
         (("narrow.npy", "--whitened-by"), "has 3 columns"),
         ((PHOTOGRAPHS, "--whitening"), "is for signals"),
-        (("x.npy", "--components", 3, "--whitening"), "apply only to images"),
+        (("x.npy", "--components", 3, "--whitening"), "without a whitening"),
     ]:
         assert cause in refusal("learn", *words, "w.npz", "-o", "model.npz")
 

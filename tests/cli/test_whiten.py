@@ -37,9 +37,9 @@ def save_texture(name, shape=(40, 50), seed=0):
 def test_frobenius_identity_and_unit_covariance(channels, tolerance):
     rows = mixture(2500 if channels < 100 else 600, channels)
     saved, white, _ = whiten(rows, "--components", 5)
-    expected = np.linalg.eigvalsh(np.cov(rows.T, bias=True))[::-1]
+    expected = np.linalg.eigvalsh(np.corrcoef(rows.T))[::-1]
     assert saved["eigenvalues"] == pytest.approx(expected, abs=tolerance * expected[0])
-    error = rows - saved["mean"] - white @ saved["dewhitening"].T
+    error = (rows - saved["mean"] - white @ saved["dewhitening"].T) / rows.std(0)
     assert (error**2).sum() == pytest.approx(len(rows) * expected[5:].sum(), rel=tolerance)
     assert_white(white, tolerance)
     figures = summary("whiten", "x.npy", "-o", "w.npz", "--components", 5)
@@ -53,6 +53,10 @@ def test_wide_signals_with_equal_eigenvalues(offset):
     whiten(rows)
     run("stream", "x.npy", "--whitening", "w.npz", "-o", "white.npy")
     assert_white(np.load("white.npy"), 1e-4)
+
+
+def test_a_random_mixture_of_many_channels_keeps_every_dimension():
+    assert whiten(mixture(1500, 600))[1].shape[1] == 600
 
 
 def test_patches_get_the_window_and_lose_component_one():
@@ -159,11 +163,11 @@ def test_a_long_stack_is_sampled_evenly():
     assert np.load("w.npz")["mean"].mean() == pytest.approx(50, abs=0.3)
 
 
-def test_nan_is_named_and_the_earlier_output_kept(tmp_path):
+def test_infinity_is_named_and_the_earlier_output_kept(tmp_path):
     rows = mixture()
     whiten(rows)
     before = (tmp_path / "w.npz").read_bytes()
-    rows[6, 2] = np.nan
+    rows[6, 2] = np.inf
     np.save("bad.npy", rows)
     said = refusal("whiten", "bad.npy", "-o", "w.npz")
     assert "bad.npy" in said and "row 7" in said

@@ -65,9 +65,13 @@ void summarise(const Arguments& arguments, const EncodingSettings& settings, con
   nlohmann::ordered_json figures = {{"samples", counts.samples},
                                     {"neurons", encoder.neurons()},
                                     {"saturated_inputs", counts.saturated_inputs}};
-  std::string words = fmt::format("Encoded {} {} with {} neurons. {} input values saturated.",
-                                  counts.samples, grids.empty() ? "samples" : "patches",
-                                  encoder.neurons(), counts.saturated_inputs);
+  std::string words = fmt::format("Encoded {} {} with {} neurons.", counts.samples,
+                                  grids.empty() ? "samples" : "patches", encoder.neurons());
+  if (counts.saturated_inputs > 0) {
+    words += fmt::format(
+        " {} input values would saturate in the core, so their rows were done in floating point.",
+        counts.saturated_inputs);
+  }
   if (arguments.has("threshold")) {
     const double share = 1 - 1.0 * counts.small_responses / counts.samples / encoder.neurons();
     figures["responses_kept"] = share;
@@ -123,7 +127,8 @@ Command encode_command() {
       join({{{"model", "FILE", "the model to apply"},
              {"output,o", "FILE", "the codes to write: .npy, .csv, .tsv or .wav"},
              {"reconstruct", "FILE",
-              "write the input as the codes give it: signals likewise, images as .png or .npy"}},
+              "write signals less the neurons left out, or images (.png, .npy) as the codes give "
+              "them"}},
             selection_options(),
             {{"stride", "N",
               "pixels between patches (default: their side, or a fifth of it with --reconstruct)"},

@@ -24,7 +24,7 @@ std::unique_ptr<Feed> open(const Arguments& arguments) {
   FeedSettings settings = feed_settings(arguments);
   settings.in_order = !arguments.has("shuffle");
   settings.must_be_white = false;
-  settings.keep_frozen = true;
+  settings.every_row = true;
   auto feed = open_feed(settings);
   if (arguments.has("shuffle") && !feed->length()) {
     fail("--shuffle is for files of signals: patches come in random order, and a pipe in its own");
@@ -73,7 +73,7 @@ int run(const Arguments& arguments) {
 Command stream_command() {
   return {
       "stream",
-      "INPUT... --whitening whitening.npz -o patches.npy | -o -",
+      "INPUT... -o patches.npy | -o -",
       "write white patches or samples to a file or a pipe",
       "qcortex stream photos --patches 500000 -o - | qcortex learn - -o model.npz",
       join({{{"output,o", "FILE", "a .npy or .csv file, or - for standard output"},

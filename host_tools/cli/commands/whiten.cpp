@@ -43,14 +43,15 @@ int run(const Arguments& arguments) {
   const PcaSettings pca = pca_settings(arguments, "patches");
   const std::uint32_t seed = read_seed(arguments);
   const int threads = thread_count(arguments);
-  const Source source = open_source(arguments.inputs(), input, read_dim(arguments));
+  Source source = open_source(arguments.inputs(), input, read_dim(arguments));
   check_output(output, OutputKind::whitening, source.files);
 
   Whitening whitening;
   if (source.signals) {
-    whitening = whiten_signals(*source.signals, pca, input, source.pipe != nullptr, threads);
+    Screening recording(std::move(source.signals), threads);
+    whitening = whiten_signals(recording, pca, input, threads);
   } else {
-    PatchSampler sampler(source.images, pca.side.value_or(paper_side), seed, threads);
+    PatchSampler sampler(source.images, pca.side_or_usual(input.colour), seed, threads);
     whitening = whiten_images(sampler, pca, input, threads);
   }
   save_whitening(whitening, output);

@@ -14,12 +14,17 @@ constexpr const char* pca_count = "pca-patches";
 
 Options pca_options(const std::string& count) {
   return {
-      {"patch-size", "N", "side of an image patch, in pixels (default 30)"},
+      {"patch-size", "N", "side of an image patch, in pixels (default 30; 16 in colour)"},
       {"window-sd", "PIXELS",
        "standard deviation of the Gaussian window; 0 for none (default: half the side)"},
-      {"components", "N", "principal components to keep (default: 99 of images, all of signals)"},
+      {"components", "N",
+       "principal components to keep (default: 99 of images, 160 in colour, all of signals)"},
       {"drop", "N", "leading components to leave out (default: 1 of images, 0 of signals)"},
       {count, "N", "image patches from which to take a plain PCA (the paper has 40000)"},
+      {"highpass", "HZ",
+       "learn from signals above this frequency; 0 for all (default: 1 for EEG files; else any "
+       "drift is taken off)"},
+      {"sample-rate", "HZ", "for --highpass, if the input has none"},
   };
 }
 
@@ -32,6 +37,10 @@ PcaSettings pca_settings(const Arguments& arguments, const std::string& count) {
   read(settings.components, "components", 1, max_inputs);
   read(settings.drop, "drop", 0, most_raw_inputs - 1);
   read(settings.patches, count, 2, 1'000'000'000);
+  if (arguments.has("highpass")) settings.highpass = arguments.number("highpass", 0, 1e9);
+  if (arguments.has("sample-rate")) {
+    settings.sample_rate = arguments.number("sample-rate", 1e-9, 1e12);
+  }
   if (arguments.has("window-sd")) {
     settings.window = arguments.number("window-sd", 0, 1e6);
     const double narrowest = settings.side.value_or(paper_side) / 10.0;

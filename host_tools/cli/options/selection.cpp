@@ -42,7 +42,7 @@ std::vector<bool> named_neurons(const std::string& option, const std::string& li
 
 Options selection_options() {
   return {{"without", "LIST", "neurons to leave out, counted from 0, such as 0,3-5"},
-          {"only", "LIST", "leave out all neurons but these"},
+          {"only", "LIST", "keep only these neurons, and what they contribute"},
           {"threshold", "X", "leave out responses smaller than X standard deviations"}};
 }
 
@@ -53,6 +53,7 @@ Selection read_selection(const Arguments& arguments, int neurons) {
   }
   const bool only = arguments.has("only");
   if (only && arguments.has("without")) fail("give --without or --only, not both");
+  selection.only = only;
   const std::string option = only ? "only" : "without";
   if (!arguments.has(option)) return selection;
   const std::vector<bool> named = named_neurons(option, arguments.text(option), neurons);

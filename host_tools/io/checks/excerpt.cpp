@@ -1,83 +1,101 @@
 #include "host_tools/io/checks/excerpt.hpp"
 
-#include <fmt/core.h>
-
-#include <algorithm>
+#include <utility>
 
 namespace qcortex::host {
+namespace {
 
-std::string describe(const Stretches& stretches, std::string_view kind) {
-  constexpr std::size_t most_named = 8;
+constexpr std::uint64_t shortest_break = 32;  // no baseline moves much in fewer rows
+
+std::uint64_t end_of(const Stretch& stretch) { return stretch.first + stretch.count; }
+
+}  // namespace
+
+void append(Stretches& stretches, Stretch rows) {
+  if (stretches.empty() || end_of(stretches.back()) < rows.first) return stretches.push_back(rows);
+  stretches.back().count = std::max(stretches.back().count, end_of(rows) - stretches.back().first);
+}
+
+Stretches united(Stretches stretches) {
+  std::ranges::sort(stretches, {}, &Stretch::first);
+  Stretches result;
+  for (const Stretch& rows : stretches) append(result, rows);
+  return result;
+}
+
+std::uint64_t rows_in(const Stretches& stretches) {
   std::uint64_t rows = 0;
-  std::string places;
-  for (std::size_t i = 0; i < stretches.size(); ++i) {
-    const auto [first, count] = stretches[i];
-    rows += count;
-    if (i == most_named) places += ", ...";
-    if (i >= most_named) continue;
-    places += fmt::format("{}{}", i == 0 ? "" : ", ", first + 1);
-    if (count > 1) places += fmt::format(" to {}", first + count);
-  }
-  return fmt::format("{0} {1} row{2} (row{2} {3})", rows, kind, rows == 1 ? "" : "s", places);
+  for (const Stretch& stretch : stretches) rows += stretch.count;
+  return rows;
 }
 
 Stretches Excerpt::leave_out(const Stretches& stretches) {
   Stretches added;
   for (auto [first, count] : stretches) {
-    if (info_.rows) *info_.rows -= count;
-    while (count > 0) {  // an earlier gap may cut the stretch
-      const std::uint64_t start = in_whole(first);
-      const auto gap = std::ranges::lower_bound(gaps_, start, {}, &Stretch::first);
-      const std::uint64_t piece = gap == gaps_.end() ? count : std::min(count, gap->first - start);
-      added.push_back({start, piece});
-      first += piece;
-      count -= piece;
+    for (std::uint64_t piece = 0; count > 0; first += piece, count -= piece) {
+      piece = unbroken(first, count);
+      added.push_back({in_whole(first), piece});
     }
   }
   gaps_.insert(gaps_.end(), added.begin(), added.end());
-  std::ranges::sort(gaps_, {}, &Stretch::first);
+  gaps_ = united(std::move(gaps_));
+
+  seams_.clear();
+  info_.breaks.clear();
+  std::uint64_t missing = 0;
+  auto old_break = whole_.info().breaks.begin();
+  const auto move_breaks = [&](const Stretch& gap) {
+    for (; old_break != whole_.info().breaks.end() && *old_break <= end_of(gap); ++old_break) {
+      info_.breaks.push_back(std::min(*old_break, gap.first) - missing);
+    }
+  };
+  for (const Stretch& gap : gaps_) {
+    move_breaks(gap);
+    seams_.push_back(gap.first - missing);
+    if (gap.count >= shortest_break) info_.breaks.push_back(seams_.back());
+    missing += gap.count;
+  }
+  const std::uint64_t length = whole_.info().rows.value_or(0);
+  move_breaks({length, 0});
+  info_.rows = length - missing;
+  info_.bad.clear();
   seek(0);
   return added;
 }
 
-std::uint64_t Excerpt::in_whole(std::uint64_t row) const {
-  for (const Stretch& gap : gaps_) {
-    if (gap.first > row) break;
-    row += gap.count;
-  }
-  return row;
+std::size_t Excerpt::gaps_before(std::uint64_t row) const {
+  return std::ranges::upper_bound(seams_, row) - seams_.begin();
 }
 
-void Excerpt::seek(std::uint64_t row) { whole_.seek(at_ = in_whole(row)); }
+std::uint64_t Excerpt::in_whole(std::uint64_t row) const {
+  const std::size_t gaps = gaps_before(row);
+  return gaps == 0 ? row : row - seams_[gaps - 1] + end_of(gaps_[gaps - 1]);
+}
+
+std::uint64_t Excerpt::unbroken(std::uint64_t row, std::uint64_t most) const {
+  const std::size_t gaps = gaps_before(row);
+  return gaps == seams_.size() ? most : std::min(most, seams_[gaps] - row);
+}
+
+void Excerpt::seek(std::uint64_t row) { whole_.seek(in_whole(row_ = row)); }
 
 template <class Dense>
 Eigen::Map<const Dense> Excerpt::take(Eigen::Index most, Dense& joined,
                                       Eigen::Map<const Dense> (SignalSource::*read)(Eigen::Index)) {
-  const auto advance = [&](std::uint64_t count) {
-    const auto rows = (whole_.*read)(static_cast<Eigen::Index>(count));
-    at_ += rows.rows();
+  if (std::cmp_greater(unbroken(row_, most + 1), most)) {
+    const auto rows = (whole_.*read)(most);
+    row_ += rows.rows();
     return rows;
-  };
-  auto gap = std::ranges::lower_bound(gaps_, at_, {}, &Stretch::first);
-  if (gap == gaps_.end() || gap->first >= at_ + most) return advance(most);
-
-  joined.resize(most, info_.columns);
-  Eigen::Index done = 0;
-  for (;; ++gap) {
-    const std::uint64_t wanted = most - done;
-    const bool cut = gap != gaps_.end() && gap->first < at_ + wanted;
-    if (const std::uint64_t count = cut ? gap->first - at_ : wanted; count > 0) {
-      const auto rows = advance(count);
-      joined.middleRows(done, rows.rows()) = rows;
-      done += rows.rows();
-    }
-    if (!cut) return {joined.data(), done, info_.columns};
-    // Reading through the gap is cheaper than seeking in a table.
-    const std::uint64_t block = (1 << 17) / info_.columns + 1;
-    for (std::uint64_t passed = 0; passed < gap->count; passed += block) {
-      advance(std::min(block, gap->count - passed));
-    }
   }
+  joined.resize(std::min<Eigen::Index>(most, info_.rows.value_or(0) - row_), info_.columns);
+  for (Eigen::Index done = 0; done < joined.rows();) {
+    const auto rows = (whole_.*read)(unbroken(row_, joined.rows() - done));
+    if (rows.rows() == 0) return {joined.data(), done, joined.cols()};
+    joined.middleRows(done, rows.rows()) = rows;
+    done += rows.rows();
+    seek(row_ + rows.rows());
+  }
+  return {joined.data(), joined.rows(), joined.cols()};
 }
 
 RowsView Excerpt::next(Eigen::Index most) { return take(most, singles_, &SignalSource::next); }

@@ -1,24 +1,42 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
-#include <string>
-#include <string_view>
 #include <vector>
 
 #include "host_tools/io/readers/signal_source.hpp"
+#include "host_tools/support/feedback.hpp"
 
 namespace qcortex::host {
 
-/// Such as "12 frozen rows (7, 20 to 30)", counted from 1.
-std::string describe(const Stretches& stretches, std::string_view kind);
+/// Appends rows that begin no earlier than the last stretch, and joins what touches.
+void append(Stretches& stretches, Stretch rows);
+/// The same rows, in order and without overlaps.
+Stretches united(Stretches stretches);
+std::uint64_t rows_in(const Stretches& stretches);
 
-/// A source, which must outlive it, less some stretches. At first it has every row.
+/// Calls `visit(block, first)` for blocks that fit the cache, from the first row to the last.
+template <class View, class Visit>
+void for_each_block(SignalSource& source, View (SignalSource::*read)(Eigen::Index),
+                    const Visit& visit) {
+  const Eigen::Index block = std::max(512, (1 << 15) / source.info().columns);
+  Progress progress("reading", source.info().rows.value_or(0));
+  source.seek(0);
+  for (std::uint64_t first = 0;;) {
+    const View rows = (source.*read)(block);
+    if (rows.rows() == 0) return;
+    visit(rows, first);
+    progress.show(first += rows.rows());
+  }
+}
+
+/// A source of known length, which must outlive it, less some stretches. At first it has every row.
 class Excerpt final : public SignalSource {
  public:
   explicit Excerpt(SignalSource& whole) : whole_(whole), info_(whole.info()) {}
 
-  /// Takes out `stretches` of this excerpt, and goes to row 0. Gives
-  /// them back as rows of the whole source.
+  /// Takes out `stretches` of this excerpt, and goes to row 0. Gives them back as rows of the
+  /// whole source. A long one leaves a break.
   Stretches leave_out(const Stretches& stretches);
 
   const SignalInfo& info() const override { return info_; }
@@ -27,15 +45,20 @@ class Excerpt final : public SignalSource {
   void seek(std::uint64_t row) override;
 
  private:
+  /// How many gaps lie before this row of the excerpt.
+  std::size_t gaps_before(std::uint64_t row) const;
   std::uint64_t in_whole(std::uint64_t row) const;
+  /// The rows from this one to the next gap, or `most`.
+  std::uint64_t unbroken(std::uint64_t row, std::uint64_t most) const;
   template <class Dense>
   Eigen::Map<const Dense> take(Eigen::Index most, Dense& joined,
                                Eigen::Map<const Dense> (SignalSource::*read)(Eigen::Index));
 
   SignalSource& whole_;
   SignalInfo info_;
-  Stretches gaps_;        ///< in order
-  std::uint64_t at_ = 0;  ///< in the whole source
+  Stretches gaps_;                    ///< in the whole source
+  std::vector<std::uint64_t> seams_;  ///< the row of the excerpt that follows each gap
+  std::uint64_t row_ = 0;
   Rows singles_;
   Matrix doubles_;
 };

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "host_tools/io/checks/excerpt.hpp"
 #include "host_tools/numerics/linalg/product.hpp"
 #include "qcortex/random.hpp"
 
@@ -108,6 +109,27 @@ std::optional<std::string> why_not_white(RowsView rows) {
   auto fault = find_fault(std::move(all), Look::tamed);
   if (fault && !find_fault(take_sample(rows, 1, Look::plain), Look::plain)) return {};
   return fault;
+}
+
+bool is_white_but_for_chance(SignalSource& source, int threads) {
+  const Index size = source.info().columns;
+  const auto count = static_cast<double>(source.info().rows.value_or(0));
+  Matrix products = Matrix::Zero(size, size);
+  Eigen::RowVectorXd sums = Eigen::RowVectorXd::Zero(size);
+  source.seek(0);
+  for (double done = 0; done < count;) {
+    const RowsView rows = source.next(std::max<Index>(2048, (1 << 15) / size));
+    if (rows.rows() == 0) return false;
+    products += gram(rows, threads).cast<double>();
+    sums += product(Rows::Ones(1, rows.rows()).eval(), rows).cast<double>();
+    done += static_cast<double>(rows.rows());
+    if (!(products.diagonal().maxCoeff() < 2 * count)) return false;
+  }
+  const double misfit = (products / count - Matrix::Identity(size, size)).squaredNorm() +
+                        (sums / count).squaredNorm();
+  // Laplace sources average size (size + 5) / count. Among few rows, chance would excuse anything.
+  const auto columns = static_cast<double>(size);
+  return misfit < std::min((1.2 * columns * (columns + 15) + 40) / count, 0.1 * columns);
 }
 
 }  // namespace qcortex::host

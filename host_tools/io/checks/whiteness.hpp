@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "host_tools/support/matrix.hpp"
+#include "host_tools/io/readers/signal_source.hpp"
 
 namespace qcortex::host {
 
@@ -11,5 +11,9 @@ namespace qcortex::host {
 /// have a correlation of 0.87". Few rows, heavy tails, outliers and frozen stretches are allowed
 /// for. White rows take one look at a small sample.
 std::optional<std::string> why_not_white(RowsView rows);
+
+/// Whether all of `source` is as white as that many rows of white sources are by chance, so that
+/// its own PCA would make nothing more accurate.
+bool is_white_but_for_chance(SignalSource& source, int threads);
 
 }  // namespace qcortex::host

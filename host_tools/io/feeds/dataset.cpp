@@ -45,7 +45,7 @@ void split(Feed& feed, std::uint64_t length, Index train, Index held_out, Datase
 Dataset open_dataset(const FeedSettings& settings, Index train, Index held_out) {
   FeedSettings in_order = settings;
   in_order.in_order = true;
-  in_order.keep_frozen = settings.in_order;
+  in_order.every_row = settings.in_order;
   const auto feed = open_feed(in_order);
   Dataset data{.train = {}, .held_out = {}, .whitening = feed->whitening(), .files = feed->files()};
   train = std::min(train, most_values / feed->inputs());

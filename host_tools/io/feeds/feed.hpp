@@ -29,6 +29,7 @@ struct FeedFacts {
   std::string identity = {};
   std::optional<std::uint64_t> length = {};
   bool is_pipe = false;
+  bool is_raw = false;
 };
 
 /// White, finite patches in the order of presentation. A file repeats without end; a pipe ends.
@@ -49,6 +50,8 @@ class Feed {
   /// How many rows the input holds; nothing for pipes and images.
   std::optional<std::uint64_t> length() const { return facts_.length; }
   bool is_pipe() const { return facts_.is_pipe; }
+  /// Whether `whitening` is one that was given, or found for signals, and is applied to the input.
+  bool is_raw() const { return facts_.is_raw; }
 
   /// Asks images for about this many different patches in each million, in place of 40,000.
   /// Call it before `skip` and `next`.

@@ -67,7 +67,8 @@ std::unique_ptr<Feed> image_feed(Source source, FeedFacts facts, const FeedSetti
   if (!settings.whitened_by.empty()) {
     fail("`whitened_by` is for white rows; to apply a whitening to images, use `whitening`");
   }
-  const int side = facts.whitening ? facts.whitening->side : settings.pca.side.value_or(paper_side);
+  const int side =
+      facts.whitening ? facts.whitening->side : settings.pca.side_or_usual(settings.input.colour);
   PatchSampler sampler(std::move(source.images), side, settings.seed, settings.threads);
   if (!facts.whitening) {
     const bool exact = settings.plain_pca || settings.in_order || settings.pca.patches;
@@ -75,9 +76,10 @@ std::unique_ptr<Feed> image_feed(Source source, FeedFacts facts, const FeedSetti
         whiten_images(sampler, settings.pca, settings.input, settings.threads,
                       exact ? Estimate::plain : Estimate::stationary));
   }
+  check_bands(*facts.whitening, sampler.bands());
   facts.inputs = facts.whitening->kept();
 
-  Rows telling(2, side * side);
+  Rows telling(2, facts.whitening->raw());
   telling << sampler.first_patch(), facts.whitening->whitening.colwise().sum().cast<float>();
   facts.identity = identity(settings, sampler.images(), view(telling));
   return std::make_unique<ImageFeed>(std::move(facts), std::move(sampler), settings);

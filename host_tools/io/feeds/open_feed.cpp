@@ -42,7 +42,7 @@ int white_inputs(const SignalInfo& info, const Whitening* attached, const std::s
 std::unique_ptr<Feed> open_feed(const FeedSettings& settings) {
   const bool raw = !settings.whitening.empty();
   const std::string& path = raw ? settings.whitening : settings.whitened_by;
-  FeedFacts facts{.whitening = named_whitening(settings, path)};
+  FeedFacts facts{.whitening = named_whitening(settings, path), .is_raw = raw};
   const Whitening* whitening = facts.whitening.get();
 
   Source source;
@@ -56,16 +56,21 @@ std::unique_ptr<Feed> open_feed(const FeedSettings& settings) {
       source.images = with_log_intensity(source.images);
   }
   if (raw) check_applies(*whitening, path, source);
-  if (settings.pca != PcaSettings{} && (raw || source.signals)) {
+  const bool finds_whitening =
+      whitening == nullptr && source.pipe == nullptr && settings.may_whiten;
+  if (settings.pca != PcaSettings{} && (raw || (source.signals && !finds_whitening))) {
     fail(
-        "`patch_size`, `window_sd`, `components`, `drop` and `pca_patches` apply only to images "
-        "without `whitening`; give them to 'qcortex whiten'");
+        "`patch_size`, `window_sd`, `components`, `drop`, `pca_patches` and `highpass` apply only "
+        "to images and files of signals that come without a whitening; give them to "
+        "'qcortex whiten'");
   }
   facts.files = source.files;
   if (!path.empty()) facts.files.push_back(path);
   if (!source.signals) return image_feed(std::move(source), std::move(facts), settings);
 
-  facts.inputs = raw ? whitening->kept() : white_inputs(source.signals->info(), whitening, path);
+  if (!finds_whitening) {
+    facts.inputs = raw ? whitening->kept() : white_inputs(source.signals->info(), whitening, path);
+  }
   const auto open = source.pipe != nullptr ? pipe_feed : signal_feed;
   return open(std::move(source), std::move(facts), settings);
 }

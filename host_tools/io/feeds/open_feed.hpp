@@ -20,7 +20,7 @@ struct FeedSettings {
   std::optional<SignalFile> samples = {};  ///< in place of `paths`: see `signals_in_memory`
   ImageSource images = {};                 ///< likewise
   InputSettings input = {};
-  PcaSettings pca = {};          ///< for images without a whitening
+  PcaSettings pca = {};          ///< for raw input without a whitening
   std::string whitening = {};    ///< a file to apply to raw input
   std::string whitened_by = {};  ///< a file to attach to white input
   /// If set, it is applied, and `whitening` only names it.
@@ -31,11 +31,13 @@ struct FeedSettings {
   int threads = 1;
   bool plain_pca = false;     ///< whether the first 40,000 patches of images must be exactly white
   bool must_be_white = true;  ///< whether to refuse signals that `whitening` does not make white
-  /// Whether a file of signals keeps its frozen stretches. By default it does only `in_order`.
-  std::optional<bool> keep_frozen = {};
+  bool may_whiten = true;     ///< whether signals that are not white get a whitening of their own
+  /// Whether signals that are white, or whose whitening is given, keep their frozen stretches and
+  /// glitches, as in a pipe. By default they do only `in_order`.
+  std::optional<bool> every_row = {};
 };
 
-/// Refuses input that is not finite or not white, naming the cause and the remedy.
+/// Finds the whitening of raw input, unless one is given. Refusals name the cause and the remedy.
 std::unique_ptr<Feed> open_feed(const FeedSettings& settings);
 
 }  // namespace qcortex::host

@@ -67,6 +67,10 @@ class PipeFeed final : public Feed {
 
 std::unique_ptr<Feed> pipe_feed(Source source, FeedFacts facts, const FeedSettings& settings) {
   facts.is_pipe = true;
+  if (facts.is_raw && facts.whitening->highpass != 0) {
+    note(fmt::format("the highpass of {} needs a file, and is not applied to a pipe",
+                     settings.whitening));
+  }
   if (!facts.whitening) facts.whitening = source.pipe->whitening();
   return std::make_unique<PipeFeed>(std::move(facts), std::move(source), settings);
 }

@@ -1,13 +1,16 @@
 #include <algorithm>
 #include <utility>
 
-#include "host_tools/io/checks/freeze_finder.hpp"
+#include "host_tools/io/checks/screening.hpp"
 #include "host_tools/io/checks/whiteness.hpp"
 #include "host_tools/io/feeds/feeds.hpp"
 #include "host_tools/io/feeds/pool_feed.hpp"
 #include "host_tools/io/feeds/white_reader.hpp"
+#include "host_tools/io/whitening/estimate.hpp"
+#include "host_tools/numerics/pca/pca.hpp"
 #include "host_tools/support/error.hpp"
 #include "host_tools/support/feedback.hpp"
+#include "qcortex/settings.hpp"
 
 namespace qcortex::host {
 namespace {
@@ -18,17 +21,17 @@ using Eigen::Index;
 /// turn, so that every pool spans the whole recording.
 class SignalPools {
  public:
-  /// Reads every row once, so that bad input is refused before any work is done.
-  SignalPools(std::unique_ptr<SignalSource> source, const Whitening* whitening,
-              const FeedSettings& settings)
-      : source_(std::move(source)),
-        reader_(std::make_unique<Excerpt>(*source_), whitening, settings.threads) {
-    const Stretches frozen = survey();
-    if (frozen.empty() || settings.keep_frozen.value_or(settings.in_order)) return;
-    // Once shuffled, these rows would get past the learner's stillness gate.
-    note(fmt::format("{}: left out {}", source_->info().name, describe(frozen, "frozen")));
-    static_cast<Excerpt&>(reader_.source()).leave_out(frozen);
-    survey();
+  SignalPools(std::unique_ptr<Screening> recording, const Whitening* whitening, int threads)
+      : recording_(std::move(recording)),
+        reader_(recording_->rows(), whitening, threads),
+        rows_(recording_->length()) {
+    const Index most = most_pool_rows(inputs());
+    if (std::cmp_less_equal(rows_, most)) {
+      whole_ = read(0, static_cast<Index>(rows_)).data();
+    } else {
+      run_ = most / 2 / runs_per_pool;
+      count_ = (rows_ - 1) / (run_ * runs_per_pool) + 1;
+    }
   }
 
   int inputs() const { return reader_.inputs(); }
@@ -47,6 +50,7 @@ class SignalPools {
   RowsView load(std::uint64_t pool, bool dealt) {
     if (whole_ != nullptr) return {whole_, static_cast<Index>(rows_), inputs()};
     if (!dealt) return read(start(pool), size(pool, false));
+    if (std::exchange(gathered_pool_, pool) == pool) return view(gathered_);
     gathered_.resize(size(pool, true), inputs());
     Index done = 0;
     for (std::uint64_t first = pool * run_; first < rows_; first += run_ * count_) {
@@ -60,54 +64,26 @@ class SignalPools {
  private:
   static constexpr std::uint64_t runs_per_pool = 512;
 
-  /// Lays out the pools, and finds the frozen stretches.
-  Stretches survey() {
-    rows_ = 0;
-    count_ = 1;
-    const Index most = most_pool_rows(inputs());
-    SignalSource& source = reader_.source();
-    if (std::cmp_less_equal(source.info().rows.value_or(0), most)) {
-      const RowsView start = reader_.next(source.info().rows.value_or(most) + 1);
-      rows_ = start.rows();
-      if (start.rows() <= most) {
-        whole_ = start.data();
-        return FreezeFinder::find(start);
-      }
-      source.seek(rows_ = 0);  // rows are compared before whitening from here on
-    }
-    FreezeFinder freezes;
-    Progress progress("checking", source.info().rows.value_or(0));
-    const Index block = (1 << 18) / source.info().columns + 1;
-    for (;;) {
-      const RowsView rows = source.next(block);
-      if (rows.rows() == 0) break;
-      freezes.add(rows);
-      progress.show(rows_ += rows.rows());
-    }
-    run_ = most / 2 / runs_per_pool;
-    count_ = (rows_ - 1) / (run_ * runs_per_pool) + 1;
-    return freezes.finish();
-  }
-
   std::uint64_t start(std::uint64_t pool) const {
     return std::min(rows_, pool * run_ * runs_per_pool);
   }
 
   RowsView read(std::uint64_t first, Index count) {
-    reader_.source().seek(first);
+    SignalSource& source = recording_->rows();
+    source.seek(first);
     const RowsView rows = reader_.next(count);
-    if (rows.rows() < count)
-      fail("{} shrank while it was being read", reader_.source().info().name);
+    if (rows.rows() < count) fail("{} shrank while it was being read", source.info().name);
     return rows;
   }
 
-  std::unique_ptr<SignalSource> source_;
-  WhiteReader reader_;  ///< of an excerpt of `source_`
-  std::uint64_t rows_ = 0;
+  std::unique_ptr<Screening> recording_;
+  WhiteReader reader_;
+  std::uint64_t rows_;
   const float* whole_ = nullptr;
   std::uint64_t run_ = 0;
   std::uint64_t count_ = 1;
   Rows gathered_;
+  std::optional<std::uint64_t> gathered_pool_;
 };
 
 class SignalFeed final : public PoolFeed {
@@ -127,19 +103,55 @@ class SignalFeed final : public PoolFeed {
   bool dealt_;
 };
 
+/// Whether the neurons can hear a recording as it is. The whiter their input, the more accurate
+/// they are, so roughly white will do only where nothing better can be had or is wanted.
+bool is_white_already(Screening& recording, bool every_row, int threads) {
+  SignalSource& rows = recording.rows();
+  const int columns = rows.info().columns;
+  if (columns > max_inputs) return false;
+  if (every_row || std::cmp_less_equal(recording.length(), columns)) {
+    rows.seek(0);
+    return !why_not_white(rows.next(most_pool_rows(columns)));
+  }
+  if (is_white_but_for_chance(rows, threads)) return true;
+  const std::uint64_t length = recording.length();
+  recording.leave_out_faults();
+  return recording.length() < length && is_white_but_for_chance(rows, threads);
+}
+
 }  // namespace
 
 std::unique_ptr<Feed> signal_feed(Source source, FeedFacts facts, const FeedSettings& settings) {
   const std::string name = source.signals->info().name;
-  const bool raw = !settings.whitening.empty();
-  SignalPools pools(std::move(source.signals), raw ? facts.whitening.get() : nullptr, settings);
-  if (pools.rows() == 0) fail("{} holds no samples", name);
+  auto recording = std::make_unique<Screening>(std::move(source.signals), settings.threads);
+  const bool every_row = settings.every_row.value_or(settings.in_order);
+  // Once shuffled, frozen rows would get past the learner's stillness gate.
+  if (!every_row) recording->leave_out_frozen();
 
+  const bool own = !facts.whitening && settings.may_whiten;
+  if (facts.is_raw) {
+    const int block = facts.whitening->highpass;
+    if (!every_row || block != 0) recording->leave_out_faults_and_drift(block);
+  } else if (own && (settings.pca != PcaSettings{} ||
+                     !is_white_already(*recording, every_row, settings.threads))) {
+    Whitening found = whiten_signals(*recording, settings.pca, settings.input, settings.threads);
+    keep_axes_if_nearly_white(found);
+    facts.whitening = std::make_shared<Whitening>(std::move(found));
+    facts.is_raw = true;
+  }
+
+  std::optional<Whitening> applied;
+  if (facts.is_raw) applied = *facts.whitening;
+  if (applied && applied->highpass != 0) applied->mean.setZero();  // it went with the baseline
+  SignalPools pools(std::move(recording), applied ? &*applied : nullptr, settings.threads);
   const RowsView sample = pools.load(0, true);
-  if (const auto fault = why_not_white(sample)) {
-    if (settings.must_be_white || !raw) throw Error(not_white_message(name, *fault, settings));
+  if (const auto fault = own ? std::nullopt : why_not_white(sample)) {
+    if (settings.must_be_white || !facts.is_raw) {
+      throw Error(not_white_message(name, *fault, settings));
+    }
     note(fmt::format("{} is not white under {}: {}", name, settings.whitening, *fault));
   }
+  facts.inputs = pools.inputs();
   facts.length = pools.rows();
   facts.identity = identity(settings, pools.rows(), sample);
   return std::make_unique<SignalFeed>(std::move(facts), std::move(pools), settings);

@@ -32,6 +32,7 @@ Source open_source(const std::vector<std::string>& paths, InputSettings settings
                    const Whitening* whitening) {
   if (paths.empty()) fail("no input is given");
   if (dim != 0 || std::ranges::any_of(paths, is_pipe)) return open_pipe(paths, settings, dim);
+  settings.gaps = true;
   if (whitening == nullptr) return {open_inputs(paths, settings)};
 
   if (settings.log && !whitening->log)
@@ -39,6 +40,7 @@ Source open_source(const std::vector<std::string>& paths, InputSettings settings
   const bool chosen = !settings.columns.empty();
   if (!chosen) settings.columns = whitening->columns;
   settings.log = whitening->log;
+  settings.colour = settings.colour || whitening->bands == 3;
   Source source{open_inputs(paths, settings)};
   if (source.signals) {
     source.signals = in_order_of(whitening->channels, std::move(source.signals), chosen);

@@ -10,13 +10,13 @@ namespace qcortex::host {
 namespace {
 
 constexpr Eigen::Index most_kept_pixels = 10'000'000;
-constexpr Eigen::Index least_cost = 100;  // of keeping a tiny image, in pixels
+constexpr Eigen::Index least_cost = 130;  // of keeping a tiny image, in pixels
 constexpr Eigen::Index most_decoding_pixels = 6'000'000;
 constexpr int most_named = 20;
 
-bool is_flat(const Rows& pixels) {
-  return std::all_of(pixels.data(), pixels.data() + pixels.size(),
-                     [&](float value) { return value == pixels(0, 0); });
+bool is_flat(const Image& image) {
+  const float* values = image.pixels.data();
+  return std::equal(values + image.bands, values + image.pixels.size(), values);
 }
 
 }  // namespace
@@ -84,7 +84,7 @@ ImageCache::Pixels ImageCache::admit(std::uint64_t number, std::optional<Image> 
   const Rows& pixels = image->pixels;
   largest_ = std::max(largest_, pixels.size());
   std::optional<std::string> reason = why_too_small(*image, side_);
-  if (!reason && is_flat(pixels)) reason = image->name + " is left out: it is flat";
+  if (!reason && is_flat(*image)) reason = image->name + " is left out: it is flat";
   if (reason) {
     unusable_[number] = true;
     if (named_ == most_named) note("more images are left out, as flat or too small");
@@ -92,7 +92,7 @@ ImageCache::Pixels ImageCache::admit(std::uint64_t number, std::optional<Image> 
     return nullptr;
   }
   const Eigen::Index cost = pixels.size() + least_cost;
-  auto shared = std::make_shared<const Rows>(std::move(image->pixels));
+  auto shared = std::make_shared<const Image>(*std::move(image));
   if (kept_pixels_ + cost <= most_kept_pixels) {
     kept_pixels_ += cost;
     kept_[number] = shared;

@@ -15,7 +15,7 @@ namespace qcortex::host {
 /// a fixed budget, and passes over those that give no patches, naming each once.
 class ImageCache {
  public:
-  using Pixels = std::shared_ptr<const Rows>;
+  using Pixels = std::shared_ptr<const Image>;
   using Visitor = std::function<void(std::size_t place, const Pixels&)>;
 
   ImageCache(ImageSource files, int side, int threads);

@@ -21,25 +21,25 @@ class Batch {
 
   /// One spot at random from each of `count` squarish cells of equal area. Contrast varies so much
   /// across a scene that an even spread is worth many more patches, and it is kind to the cache.
-  void add(const ImageCache::Pixels& pixels, int side, std::uint64_t count, Random random) {
-    const std::uint64_t height = pixels->rows() - side + 1;
-    const std::uint64_t width = pixels->cols() - side + 1;
-    const auto bands =
+  void add(const ImageCache::Pixels& image, int side, std::uint64_t count, Random random) {
+    const std::uint64_t height = image->pixels.rows() - side + 1;
+    const std::uint64_t width = width_of(*image) - side + 1;
+    const auto strips =
         std::min(count, static_cast<std::uint64_t>(std::sqrt(count * height / width)) + 1);
-    for (std::uint64_t band = 0; band < bands; ++band) {
-      const std::uint64_t first = count * band / bands;
-      const std::uint64_t cells = count * (band + 1) / bands - first;
+    for (std::uint64_t strip = 0; strip < strips; ++strip) {
+      const std::uint64_t first = count * strip / strips;
+      const std::uint64_t cells = count * (strip + 1) / strips - first;
       for (std::uint64_t cell = 0; cell < cells; ++cell) {
         const Random draws = random.fork(first + cell);
         const std::uint64_t top =
             ((first + draws.below(cells, 0)) * height + draws.below(height, 1)) / count;
         const std::uint64_t left = (cell * width + draws.below(width, 2)) / cells;
-        spots_.push_back(spot_at(*pixels, top, left));
+        spots_.push_back(spot_at(*image, top, left));
         if (spots_.size() == most_spots) flush();
       }
     }
-    images_.push_back(pixels);
-    held_pixels_ += pixels->size();
+    images_.push_back(image);
+    held_pixels_ += image->pixels.size();
     if (held_pixels_ > most_held_pixels) flush();
   }
 
@@ -73,13 +73,15 @@ PatchSampler::PatchSampler(ImageSource images, int side, std::uint32_t seed, int
     }
     std::vector<std::uint64_t> numbers(std::min(first + 1, cache_.size() - first));
     std::iota(numbers.begin(), numbers.end(), first);
-    cache_.visit(numbers, [&](std::size_t place, const ImageCache::Pixels& pixels) {
+    cache_.visit(numbers, [&](std::size_t place, const ImageCache::Pixels& image) {
       if (first_patch_.size() != 0) return;
       first_usable_ = numbers[place];
-      deep_ = is_deep(*pixels);
-      first_patch_ = pixels->topLeftCorner(side, side).reshaped<Eigen::RowMajor>();
+      deep_ = is_deep(image->pixels);
+      bands_ = image->bands;
+      first_patch_ = image->pixels.topLeftCorner(side, side * bands_).reshaped<Eigen::RowMajor>();
       // Decoding a photograph costs as much as thousands of patches, but a thumbnail has few.
-      least_per_image_ = std::clamp<Eigen::Index>(pixels->size() / (side * side), 1, 200);
+      least_per_image_ =
+          std::clamp<Eigen::Index>(image->pixels.size() / first_patch_.size(), 1, 200);
     });
   }
 }
@@ -99,9 +101,9 @@ void PatchSampler::draw(std::uint64_t pool, std::uint64_t count, const Visitor& 
     const std::uint64_t wanted = count - done;
     const auto before = [&](std::size_t place) { return wanted * place / numbers.size(); };
     std::vector<std::uint64_t> usable;
-    cache_.visit(numbers, [&](std::size_t place, const ImageCache::Pixels& pixels) {
+    cache_.visit(numbers, [&](std::size_t place, const ImageCache::Pixels& image) {
       const std::uint64_t share = before(place + 1) - before(place);
-      batch.add(pixels, side_, share, random.fork(round).fork(numbers[place]));
+      batch.add(image, side_, share, random.fork(round).fork(numbers[place]));
       usable.push_back(numbers[place]);
       progress.show(done += share);
     });

@@ -20,6 +20,7 @@ class PatchSampler {
   PatchSampler(ImageSource images, int side, std::uint32_t seed, int threads);
 
   int side() const { return side_; }
+  int bands() const { return bands_; }
   std::uint32_t seed() const { return seed_; }
   std::uint64_t images() const { return cache_.size(); }
   /// Whether patches lie anywhere in a scene, unlike in thumbnails or aligned faces.
@@ -35,6 +36,7 @@ class PatchSampler {
  private:
   ImageCache cache_;
   int side_;
+  int bands_ = 1;
   std::uint32_t seed_;
   std::uint64_t first_usable_ = 0;
   Eigen::RowVectorXf first_patch_;

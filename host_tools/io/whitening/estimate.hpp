@@ -1,8 +1,8 @@
 #pragma once
 
+#include "host_tools/io/checks/screening.hpp"
 #include "host_tools/io/patches/patch_sampler.hpp"
 #include "host_tools/io/readers/input_settings.hpp"
-#include "host_tools/io/readers/signal_source.hpp"
 #include "host_tools/numerics/pca/pca_settings.hpp"
 #include "host_tools/numerics/pca/whitening.hpp"
 
@@ -20,8 +20,8 @@ Whitening whiten_images(PatchSampler& sampler, const PcaSettings& settings,
                         const InputSettings& input, int threads,
                         Estimate estimate = Estimate::plain);
 
-/// From every row but frozen stretches and glitches, which are named. A pipe keeps those too.
-Whitening whiten_signals(SignalSource& source, const PcaSettings& settings,
-                         const InputSettings& input, bool is_pipe, int threads);
+/// Takes the faults and the drift out of `recording`, and makes exactly white what remains.
+Whitening whiten_signals(Screening& recording, const PcaSettings& settings,
+                         const InputSettings& input, int threads);
 
 }  // namespace qcortex::host

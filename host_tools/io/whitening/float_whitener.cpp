@@ -6,6 +6,7 @@
 
 #include "host_tools/numerics/linalg/product.hpp"
 #include "host_tools/numerics/pca/moments.hpp"
+#include "host_tools/support/error.hpp"
 #include "host_tools/support/parallel.hpp"
 
 namespace qcortex::host {
@@ -40,6 +41,12 @@ void project(const Centre& centre, const Block<Scalar>& matrix, Eigen::Ref<Rows>
 
 }  // namespace
 
+void check_bands(const Whitening& whitening, int bands) {
+  if (bands == whitening.bands) return;
+  if (bands == 1) fail("the whitening is for colour, and these images are grey");
+  fail("`colour` is given, but the whitening was made without it");
+}
+
 FloatWhitener::FloatWhitener(const Whitening& whitening, int threads)
     : side_(whitening.side),
       threads_(threads),
@@ -47,7 +54,7 @@ FloatWhitener::FloatWhitener(const Whitening& whitening, int threads)
       exact_(whitening.whitening.transpose()),
       single_(exact_.cast<float>()),
       takes_floats_(
-          whitening.raw() > most_exact_columns &&
+          !needs_doubles(whitening.raw(), whitening.kept()) &&
           (whitening.mean.array().abs() <= 16 * whitening.dewhitening.rowwise().norm().array())
               .all()) {}
 
@@ -67,7 +74,7 @@ void FloatWhitener::apply_exactly(const View& raw, Eigen::Ref<Rows> white) const
     values = (raw.row(i).template cast<double>() - mean_)
                  .template cast<typename decltype(values)::Scalar>();
   };
-  if (raw.cols() <= most_exact_columns) {
+  if (needs_doubles(exact_.rows(), exact_.cols())) {
     project(centre, exact_, white, threads_);
   } else {
     project(centre, single_, white, threads_);

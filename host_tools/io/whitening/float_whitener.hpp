@@ -8,6 +8,9 @@
 
 namespace qcortex::host {
 
+/// Refuses images whose pixels have other bands than those of the whitening.
+void check_bands(const Whitening& whitening, int bands);
+
 /// Applies a whitening. Each result is finite, and depends on neither its neighbours nor the
 /// threads. `white` has one row for each sample.
 class FloatWhitener {

@@ -1,13 +1,14 @@
 #include "host_tools/io/whitening/whitening_file.hpp"
 
 #include <sstream>
+#include "host_tools/io/checks/highpass.hpp"
 #include "host_tools/io/files/npz.hpp"
 #include "host_tools/support/error.hpp"
 
 namespace qcortex::host {
 namespace {
 
-constexpr std::int64_t format_version = 1;
+constexpr std::int64_t format_version = 2;
 
 }  // namespace
 
@@ -24,6 +25,8 @@ void put_whitening(Npz& archive, const Whitening& whitening, const std::string& 
   archive.put_text(prefix + "columns", whitening.columns);
   archive.put_integer(prefix + "samples", static_cast<std::int64_t>(whitening.samples));
   archive.put_integer(prefix + "seed", whitening.seed);
+  archive.put_integer(prefix + "highpass", whitening.highpass);
+  archive.put_integer(prefix + "bands", whitening.bands);
   if (whitening.deep) archive.put_integer(prefix + "deep", 1);
   // As bytes, since a table's header need not be UTF-8.
   std::string lines;
@@ -57,7 +60,13 @@ Whitening get_whitening(const Npz& archive, const std::string& prefix) {
   if (dropped < 0 || dropped > result.eigenvalues.size() - kept) {
     fail("{}: there are fewer eigenvalues than components", archive.name());
   }
-  if (side < 0 || side > raw || (side != 0 && side * side != raw)) {
+  const std::int64_t highpass = integer("highpass");
+  if (highpass < 0 || highpass == 1 || highpass > longest_highpass) {
+    fail("{}: highpass must be 0, or 2 to {} rows", archive.name(), longest_highpass);
+  }
+  result.highpass = static_cast<int>(highpass);
+  result.bands = integer("bands") == 3 ? 3 : 1;
+  if (side < 0 || side > raw || (side != 0 && side * side * result.bands != raw)) {
     fail("{}: a patch size of {} does not give {} pixels", archive.name(), side, raw);
   }
   result.dropped = static_cast<int>(dropped);

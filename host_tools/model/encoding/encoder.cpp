@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numeric>
 #include <utility>
 
 #include "host_tools/numerics/linalg/decompositions.hpp"
+#include "host_tools/numerics/linalg/product.hpp"
 
 namespace qcortex::host {
 namespace {
@@ -35,17 +37,11 @@ Machine for_responding(Machine machine, Eigen::Index synapses) {
   return machine;
 }
 
-UnitsWatch watch_for(const Settings& settings) {
-  const auto& input = settings.formats.input;
-  const double step = std::ldexp(1.0, -input.fraction);
-  return {step, std::ldexp(step, input.bits - 1)};
-}
-
 }  // namespace
 
 Encoder::Encoder(const Model& model, Selection selection, const Machine& machine)
     : learner_(core_settings(model.design), for_responding(machine, model.weights.size())),
-      units_(watch_for(learner_->settings())),
+      units_(std::ldexp(1.0, -learner_->settings().formats.input.fraction)),
       selection_(std::move(selection)),
       weights_((model.weights / weight_unit)
                    .array()
@@ -82,6 +78,7 @@ RowsView Encoder::encode(RowsView white) {
   for (Eigen::Index row = 0; row < count; ++row) {
     scale(responses_.row(row).data(), scales_.data(), neurons(), codes_.row(row).data());
   }
+  redo_saturated(white);
   if (selection_.threshold > 0) {
     for (float& code : std::span(codes_.data(), codes_.size())) {
       const bool small = std::abs(code) < selection_.threshold;
@@ -92,10 +89,30 @@ RowsView Encoder::encode(RowsView white) {
   return view(codes_);
 }
 
+void Encoder::redo_saturated(const RowsView& white) {
+  std::vector<Eigen::Index> rows;
+  for (Eigen::Index row = 0; row < white.rows(); ++row) {
+    if (saturated_[row] != 0) rows.push_back(row);
+  }
+  if (rows.empty()) return;
+  if (wide_weights_.size() == 0) {
+    wide_weights_ = weights();
+    wide_weights_(selection_.left_out, Eigen::all).setZero();
+  }
+  constexpr double most = std::numeric_limits<float>::max();
+  const Matrix inputs = white(rows, Eigen::all).cast<double>();
+  codes_(rows, Eigen::all) = product(inputs, std::as_const(wide_weights_).transpose())
+                                 .cwiseMin(most)
+                                 .cwiseMax(-most)
+                                 .cast<float>();
+}
+
+Matrix Encoder::weights() const { return weight_unit * weights_.cast<double>(); }
+
 Matrix Encoder::decoder() const {
   // Altered codes would be magnified along any direction that the neurons barely span.
   const double cutoff = selection_.takes_all() ? 1e-4 : 0.1;
-  return pseudo_inverse(weight_unit * weights_.cast<double>(), cutoff).transpose();
+  return pseudo_inverse(weights(), cutoff).transpose();
 }
 
 }  // namespace qcortex::host

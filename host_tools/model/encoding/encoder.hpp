@@ -25,19 +25,26 @@ class Encoder {
   Eigen::Index block_rows() const;
   const EncodingCounts& counts() const { return counts_; }
   const UnitsWatch& units() const { return units_; }
+  const Selection& selection() const { return selection_; }
+  /// As the core holds them.
+  Matrix weights() const;
 
-  /// The codes last until the next call.
+  /// The codes last until the next call. They never clip: a row beyond the core's input format is
+  /// worked out in floating point.
   RowsView encode(RowsView white);
 
   /// Neurons x inputs: codes times this give back the white rows, as far as they can.
   Matrix decoder() const;
 
  private:
+  void redo_saturated(const RowsView& white);
+
   HostLearner learner_;
   UnitsWatch units_;
   Selection selection_;
   Eigen::Matrix<std::int16_t, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor> weights_;
   Eigen::RowVectorXf scales_;  ///< the value of a response's unit; 0 for a neuron left out
+  Matrix wide_weights_;        ///< with zeros for those, once a row has saturated
   EncodingCounts counts_;
   std::vector<std::int16_t> samples_;
   std::vector<std::uint16_t> saturated_;

@@ -36,13 +36,13 @@ class ImageEncoding {
 
   Grid add(const Image& image) {
     const Rows& pixels = image.pixels;
-    Grid grid{image.name, patches_along(pixels.rows()), patches_along(pixels.cols())};
+    Grid grid{image.name, patches_along(pixels.rows()), patches_along(width_of(image))};
     if (rebuilt_) rebuilt_->mosaic.start(pixels);
     for (Index down = 0; down < grid.down; ++down) {
       for (Index across = 0; across < grid.across; ++across) {
         // The last patch of a line moves back to end at the edge.
-        spots_.push_back(spot_at(pixels, std::min(down * stride_, pixels.rows() - side_),
-                                 std::min(across * stride_, pixels.cols() - side_)));
+        spots_.push_back(spot_at(image, std::min(down * stride_, pixels.rows() - side_),
+                                 std::min(across * stride_, width_of(image) - side_)));
         if (std::ssize(spots_) == std::min(white_.rows(), most_spots)) flush();
       }
     }
@@ -104,6 +104,7 @@ std::vector<Grid> encode_images(const ImageSource& images, const Whitening& whit
   for (const auto& file : images) {
     const auto reader = file->read();
     while (const std::optional<Image> image = reader->next()) {
+      check_bands(whitening, image->bands);
       if (const auto reason = why_too_small(*image, whitening.side)) {
         note(*reason);
       } else {

@@ -12,9 +12,11 @@ Mosaic::Mosaic(const Whitening& whitening, const Matrix& decoder, int threads)
       restores_brightness_(whitening.dropped > 0),
       decoder_(product(decoder, whitening.dewhitening.transpose()).cast<float>()),
       mean_(whitening.mean.cast<float>()),
-      trust_(gaussian_window(side_, whitening.window).cwiseAbs2().cast<float>()) {
+      trust_(gaussian_window(side_, whitening.bands, whitening.window).cwiseAbs2().cast<float>()) {
   trust_ /= trust_.sum();
-  line_trust_ = RowsView(trust_.data(), side_, side_).rowwise().sum().cast<double>();
+  const RowsView lines(trust_.data(), side_, trust_.size() / side_);
+  line_trust_ = lines.rowwise().sum().cast<double>();
+  column_trust_ = lines.colwise().sum().cast<double>();
 }
 
 void Mosaic::start(const Rows& original) {
@@ -38,9 +40,10 @@ void Mosaic::add(std::span<const Spot> spots, const RowsView& codes) {
     const Eigen::Index offset = spots[i].corner - original_->data();
     const Eigen::Index top = offset / sums_.cols();
     const Eigen::Index left = offset % sums_.cols();
-    sums_.block(top, left, side_, side_) += RowsView(patch.data(), side_, side_);
+    const Eigen::Index width = column_trust_.size();
+    sums_.block(top, left, side_, width) += RowsView(patch.data(), side_, width);
     down_.segment(top, side_) += line_trust_;
-    across_.segment(left, side_) += line_trust_;
+    across_.segment(left, width) += column_trust_;
   }
 }
 

@@ -29,6 +29,7 @@ class Mosaic {
   Eigen::RowVectorXf mean_;
   Eigen::RowVectorXf trust_;
   Eigen::ArrayXd line_trust_;
+  Eigen::ArrayXd column_trust_;
   const Rows* original_ = nullptr;
   Rows sums_;
   /// The trust laid on each line and each column. On a grid, a pixel's is their product.

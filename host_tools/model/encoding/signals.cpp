@@ -1,46 +1,10 @@
-#include "host_tools/io/feeds/white_reader.hpp"
 #include "host_tools/io/readers/text.hpp"
 #include "host_tools/model/encoding/encoding.hpp"
-#include "host_tools/numerics/linalg/product.hpp"
+#include "host_tools/model/encoding/signal_encoder.hpp"
 #include "host_tools/support/error.hpp"
 #include "host_tools/support/feedback.hpp"
 
 namespace qcortex::host {
-namespace {
-
-/// Turns codes back into signals, and writes those.
-class Reconstruction {
- public:
-  Reconstruction(const Encoder& encoder, const Whitening* whitening,
-                 const EncodingSettings& settings, const SignalInfo& layout)
-      : file_(open_row_writer(settings.reconstruction, layout)), threads_(settings.threads) {
-    Matrix decoder = encoder.decoder();
-    mean_.setZero(layout.columns);
-    if (whitening != nullptr) {
-      decoder = product(decoder, whitening->dewhitening.transpose());
-      mean_ = whitening->mean.cast<float>();
-    }
-    decoder_ = decoder.cast<float>();
-  }
-
-  void add(const RowsView& codes) {
-    rows_.resize(codes.rows(), decoder_.cols());
-    multiply(codes, decoder_, rows_, threads_);
-    rows_.rowwise() += mean_;
-    file_->write(view(rows_));
-  }
-
-  void commit() { file_->commit(); }
-
- private:
-  std::unique_ptr<RowWriter> file_;
-  int threads_;
-  Rows decoder_;
-  Eigen::RowVectorXf mean_;
-  Rows rows_;
-};
-
-}  // namespace
 
 void encode_signals(std::unique_ptr<SignalSource> source, const Whitening* whitening,
                     Encoder& encoder, const EncodingSettings& settings) {
@@ -53,24 +17,49 @@ void encode_signals(std::unique_ptr<SignalSource> source, const Whitening* white
     }
   }
   const auto code_file = open_code_writer(settings, encoder.neurons(), layout);
-  std::optional<Reconstruction> reconstruction;
-  if (!settings.reconstruction.empty())
-    reconstruction.emplace(encoder, whitening, settings, layout);
+  const auto clean_file = settings.reconstruction.empty()
+                              ? nullptr
+                              : open_recording_writer(settings.reconstruction, layout);
 
-  WhiteReader reader(std::move(source), whitening, settings.threads);
-  Progress progress("encoding", layout.rows.value_or(0));
-  for (;;) {
-    const RowsView white = reader.next(encoder.block_rows());
-    if (white.rows() == 0) break;
-    const RowsView codes = encoder.encode(white);
+  SignalEncoder signals(encoder, whitening, settings.threads);
+  Eigen::RowVectorXd first;
+  bool varies = false;  // which whitening can hide, if the input is faint
+  const auto encode = [&](const auto& rows) {
+    for (Eigen::Index i = 0; i < rows.rows() && !varies; ++i) {
+      if (first.size() == 0) first = rows.row(i).template cast<double>();
+      varies = first != rows.row(i).template cast<double>();
+    }
+    const RowsView codes = signals.encode(rows);
     code_file->write(codes);
-    if (reconstruction) reconstruction->add(codes);
-    progress.show(encoder.counts().samples);
+    return codes;
+  };
+  const Eigen::Index block =
+      std::min<Eigen::Index>(encoder.block_rows(), (1 << 20) / layout.columns);
+  Progress progress("encoding", layout.rows.value_or(0));
+  for (;; progress.show(encoder.counts().samples)) {
+    if (!clean_file && signals.takes_floats()) {
+      const RowsView rows = source->next(block);
+      if (rows.rows() == 0) break;
+      encode(rows);
+      continue;
+    }
+    const MatrixView rows = source->next_exact(block);
+    if (rows.rows() == 0) break;
+    const RowsView codes = encode(rows);
+    if (!clean_file) continue;
+    const Matrix cleaned = signals.clean(rows, codes);
+    clean_file->write_exact({cleaned.data(), cleaned.rows(), cleaned.cols()});
   }
   if (encoder.counts().samples == 0) fail("{} holds no samples", layout.name);
-  if (reader.varies() && !settings.any_scale) encoder.units().check(layout.name);
+  if (varies && !settings.any_scale) encoder.units().check(layout.name);
+  if (signals.gaps() > 0) {
+    note(
+        fmt::format("{}: {} of the rows had NaN; they keep their places, with NaN for codes and "
+                    "nothing taken out",
+                    layout.name, signals.gaps()));
+  }
   code_file->commit();
-  if (reconstruction) reconstruction->commit();
+  if (clean_file) clean_file->commit();
 }
 
 }  // namespace qcortex::host

@@ -55,7 +55,7 @@ Plan with_goal(Plan plan, const LearnSettings& wanted, const FeedSettings& setti
       note("the input or its options differ from the model's last, so it is read from its start");
     bookmark = {feed.identity(), learned, learned + usual};
   }
-  bookmark.raw = !settings.whitening.empty();
+  bookmark.raw = feed.is_raw();
   bookmark.in_order = settings.in_order;
   if (wanted.patches || wanted.iterations) {
     bookmark.goal = wanted.patches.value_or(learned);
@@ -112,6 +112,7 @@ Plan resumed_plan(const LearnSettings& wanted, Model saved, const std::string& n
   settings.plain_pca = is_batch(saved.bookmark.stream);
   settings.in_order = settings.in_order || saved.bookmark.in_order;
   settings.must_be_white = !saved.bookmark.raw;  // a later session drifts, as a pipe may
+  settings.may_whiten = false;
   const bool carries_whitening =
       settings.paths == std::vector<std::string>{"-"} && settings.dim == 0;
   const bool undecided =
@@ -119,6 +120,7 @@ Plan resumed_plan(const LearnSettings& wanted, Model saved, const std::string& n
   const auto apply_saved_whitening = [&] {
     settings.whitening = name;
     settings.loaded_whitening = saved.whitening;
+    settings.pca = {};
   };
   if (undecided && saved.bookmark.raw) apply_saved_whitening();
   auto feed = open_feed(settings);

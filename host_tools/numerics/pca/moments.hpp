@@ -8,9 +8,11 @@
 
 namespace qcortex::host {
 
-/// Signals up to this width are handled in double precision. Wider ones and image patches are
-/// handled in single, twice as fast, once their mean is out of the way.
-inline constexpr int most_exact_columns = 512;
+/// Whether signals are whitened in double precision. Single is twice as fast, and serves image
+/// patches and the strong components of wide signals, once their mean is out of the way.
+constexpr bool needs_doubles(int raw, int kept) {
+  return raw <= 512 || (raw <= 1024 && 2 * kept > raw);
+}
 
 template <class Scalar>
 using Block = Eigen::Matrix<Scalar, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;

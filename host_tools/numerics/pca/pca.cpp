@@ -107,4 +107,15 @@ Whitening principal_components(Moments moments, const Vector& window, int drop, 
   return result;
 }
 
+void keep_axes_if_nearly_white(Whitening& whitening) {
+  const Vector& variances = whitening.eigenvalues;
+  if (whitening.kept() < whitening.raw() || variances.maxCoeff() > 4 ||
+      variances.minCoeff() < 0.25) {
+    return;
+  }
+  const Matrix axes = whitening.whitening.rowwise().normalized();
+  whitening.whitening = product(axes.transpose(), whitening.whitening);
+  whitening.dewhitening = product(whitening.dewhitening, axes);
+}
+
 }  // namespace qcortex::host

@@ -10,4 +10,8 @@ namespace qcortex::host {
 Whitening principal_components(Moments moments, const Vector& window, int drop, int components,
                                int threads);
 
+/// If the samples were roughly white, turns the result so that it moves them as little as it can.
+/// Weights then mean nearly the same with and without it.
+void keep_axes_if_nearly_white(Whitening& whitening);
+
 }  // namespace qcortex::host

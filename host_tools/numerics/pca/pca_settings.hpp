@@ -18,6 +18,12 @@ struct PcaSettings {
   std::optional<int> components = {};         ///< 99
   std::optional<int> drop = {};               ///< 1
   std::optional<std::uint64_t> patches = {};  ///< 40,000
+  /// In Hz; 0 for none. By default 1 for EEG, and else only what takes off any drift.
+  std::optional<double> highpass = {};
+  std::optional<double> sample_rate = {};  ///< for `highpass`, in place of the input's own
+
+  /// Colour patches are smaller, which keeps their PCA as quick.
+  int side_or_usual(bool colour) const { return side.value_or(colour ? 16 : paper_side); }
 
   bool operator==(const PcaSettings&) const = default;
 };

@@ -24,6 +24,8 @@ struct Whitening {
   std::uint32_t seed = 0;
   std::vector<std::string> channels = {};  ///< the names of a table's columns, if it had any
   bool deep = false;                       ///< whether the first image had more than 8 bits
+  int highpass = 0;  ///< the block of the `Highpass` through which it is learned from; 0 for none
+  int bands = 1;     ///< values in a pixel: 3 for RGB
 
   int raw() const { return static_cast<int>(whitening.cols()); }
   int kept() const { return static_cast<int>(whitening.rows()); }

@@ -1,0 +1,262 @@
+#include "host_tools/io/checks/glitches.hpp"
+
+#include <Eigen/Cholesky>
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <utility>
+#include <vector>
+
+#include "host_tools/io/checks/excerpt.hpp"
+#include "host_tools/numerics/linalg/product.hpp"
+#include "qcortex/random.hpp"
+#include "qcortex/settings.hpp"
+
+namespace qcortex::host {
+namespace {
+
+using Eigen::Index;
+using Row = Eigen::RowVectorXd;
+using Indices = std::vector<Index>;
+
+// A row's power is its squared length once the bulk is white. It averages the number of channels.
+double loud_power(Index channels) { return 2.0 * static_cast<double>(channels) + 20; }
+double far_power(Index channels) { return 2.0 * static_cast<double>(channels) + 200; }
+
+constexpr double heavy_tail = 0.08;  // loud rows' share of a variance; 0.03 in Laplace sources
+constexpr std::uint64_t rows_between_events = 32;
+constexpr int fewest_events = 3;
+constexpr double most_strays = 0.02;  // more are the loud part of a quiet recording
+
+struct Bulk {
+  Row mean;
+  Row gains;      ///< bring each channel to a spread of 1, or are 0
+  Matrix sphere;  ///< then makes them white
+
+  Index channels() const { return mean.size(); }
+};
+
+Matrix even_sample(SignalSource& source, std::uint64_t length, Index count) {
+  Matrix sample(count, source.info().columns);
+  const std::uint64_t step = length / count;
+  const auto place = [&](Index i) { return i * length / count + Random(0).below(step, i); };
+  Index done = 0;
+  for_each_block(source, &SignalSource::next_exact, [&](MatrixView rows, std::uint64_t first) {
+    for (; done < count && place(done) < first + rows.rows(); ++done) {
+      sample.row(done) = rows.row(static_cast<Index>(place(done) - first));
+    }
+  });
+  return sample;
+}
+
+double quantile(Vector& values, double share) {
+  const auto at = values.begin() + static_cast<Index>(share * static_cast<double>(values.size()));
+  std::nth_element(values.begin(), at, values.end());
+  return *at;
+}
+
+/// Whitens the rows that are not far under this very whitening. It starts from each channel's
+/// quantiles, which a quarter of bad values cannot move. A channel that mostly rests is ignored.
+Bulk whiten_bulk(Matrix sample, int threads) {
+  const Index channels = sample.cols();
+  Row centre(channels);
+  Row gains(channels);
+  for (Index j = 0; j < channels; ++j) {
+    Vector values = sample(Eigen::seq(0, Eigen::last, sample.rows() / 256 + 1), j);
+    centre[j] = quantile(values, 0.5);
+    values = (values.array() - centre[j]).abs();
+    const double spread = quantile(values, 0.75);
+    gains[j] = std::isnormal(spread) ? 1 / spread : 0;
+  }
+  sample = (sample.rowwise() - centre).array().rowwise() * gains.array();
+
+  Eigen::ArrayX<bool> inside = sample.array().abs().rowwise().maxCoeff() < 10;
+  Row mean = Row::Zero(channels);
+  Matrix sphere = Matrix::Identity(channels, channels);
+  for (int round = 0; round < 8 && inside.count() > 2 * channels; ++round) {
+    Matrix rows(inside.count(), channels);
+    for (Index i = 0, done = 0; i < sample.rows(); ++i) {
+      if (inside[i]) rows.row(done++) = sample.row(i);
+    }
+    mean = rows.colwise().mean();
+    rows.rowwise() -= mean;
+    Matrix covariance = gram(rows, threads) / rows.rows();
+    covariance.diagonal().array() += 1e-7;
+    sphere = covariance.llt().matrixL().solve(Matrix::Identity(channels, channels));
+    rows = sample.rowwise() - mean;
+    const Eigen::ArrayX<bool> now =
+        product(rows, std::as_const(sphere).transpose(), threads).rowwise().squaredNorm().array() <
+        far_power(channels);
+    if ((std::exchange(inside, now) == now).all()) break;
+  }
+  centre += (gains.array() > 0).select(mean.array() / gains.array(), 0).matrix();
+  return {centre, gains, sphere};
+}
+
+/// Those of the white `rows` that the line through `direction` accounts for.
+Indices on_line(const Matrix& rows, const Vector& powers, const Vector& direction) {
+  const Vector along = (rows * direction).cwiseAbs2();
+  Indices found;
+  for (Index i = 0; i < rows.rows(); ++i) {
+    const double rest = powers[i] - along[i];
+    if (rest < along[i] && rest < far_power(rows.cols()) + 1e-9 * along[i]) found.push_back(i);
+  }
+  return found;
+}
+
+/// Whether the axis of white `rows` is `direction`, but for what the bulk adds to each: a
+/// chi-square test at one in a thousand. `doubt` is the variance of `direction` itself.
+bool points_along(const Matrix& rows, const Vector& direction, double doubt) {
+  const Vector along = rows * direction;
+  const double weight = along.squaredNorm();
+  const double angle = (rows.transpose() * along / weight - direction).squaredNorm();
+  const auto freedom = static_cast<double>(rows.cols() - 1);
+  return angle < (freedom + 4.4 * std::sqrt(freedom) + 6) * (1 / weight + doubt);
+}
+
+/// Sorts far rows into peaks and glitches, a bounded number at a time.
+class FarRows {
+ public:
+  explicit FarRows(const Bulk& bulk)
+      : bulk_(bulk),
+        room_(std::min<Index>(4096, (1 << 19) / bulk.channels())),
+        reach_(Matrix::Identity(bulk.channels(), bulk.channels())) {}
+
+  void add(const Eigen::Ref<const Row>& raw, std::uint64_t number, bool far) {
+    std::vector<double>& store = far ? far_ : loud_;
+    if (std::ssize(store) < room_ * raw.size()) {
+      store.insert(store.end(), raw.begin(), raw.end());
+      if (far) numbers_.push_back(number);
+    } else if (loud_span_ == 0) {
+      loud_span_ = number;
+    }
+    if (std::ssize(numbers_) == room_) judge(number + 1);
+  }
+
+  Stretches glitches(std::uint64_t rows) {
+    judge(rows);
+    if (static_cast<double>(strays_.size()) < most_strays * static_cast<double>(rows)) {
+      faults_.insert(faults_.end(), strays_.begin(), strays_.end());
+    }
+    return 2 * faults_.size() < rows ? united(faults_) : Stretches{};
+  }
+
+ private:
+  MatrixView rows_of(const std::vector<double>& store) const {
+    return {store.data(), std::ssize(store) / bulk_.channels(), bulk_.channels()};
+  }
+
+  Matrix whitened(const std::vector<double>& store) const {
+    constexpr double most = 1e60;  // whose fourth power is finite
+    const Matrix scaled = (rows_of(store).rowwise() - bulk_.mean) * bulk_.gains.asDiagonal();
+    return product(Matrix(scaled.cwiseMin(most).cwiseMax(-most)), bulk_.sphere.transpose());
+  }
+
+  /// A stand-in such as -9999 is the same each time. Under a peak, the other sources go on.
+  bool repeats_a_value(const Indices& line, Index loudest) const {
+    const MatrixView raw = rows_of(far_);
+    const Eigen::Array<Index, 1, Eigen::Dynamic> same =
+        (raw(line, Eigen::all).rowwise() - raw.row(loudest)).cwiseEqual(0).colwise().count();
+    Index channel = 0;
+    (raw.row(loudest) - bulk_.mean).cwiseProduct(bulk_.gains).cwiseAbs().maxCoeff(&channel);
+    return same[channel] > 1 && 3 * same[channel] > std::ssize(line);
+  }
+
+  bool is_one_channel(const Matrix& line, const Vector& direction) const {
+    const Row lengths = bulk_.sphere.colwise().norm();
+    Index channel = 0;
+    (direction.transpose() * bulk_.sphere).cwiseQuotient(lengths).cwiseAbs().maxCoeff(&channel);
+    // The bulk's centre is in error by as much as a few hundred rows' mean.
+    return points_along(line, bulk_.sphere.col(channel) / lengths[channel],
+                        static_cast<double>(line.rows()) / 300 / line.squaredNorm());
+  }
+
+  bool recurs(const Indices& line) const {
+    int events = 1;
+    for (std::size_t i = 1; i < line.size(); ++i) {
+      events += numbers_[line[i]] - numbers_[line[i - 1]] > rows_between_events ? 1 : 0;
+    }
+    return events >= fewest_events;
+  }
+
+  /// `seen` rows have gone by.
+  void judge(std::uint64_t seen) {
+    if (numbers_.empty()) return;
+    const Matrix far = whitened(far_);
+    const Matrix loud = whitened(loud_);
+    const Vector powers = far.rowwise().squaredNorm();
+    const Vector loud_powers = loud.rowwise().squaredNorm();
+    const auto span = static_cast<double>(loud_span_ == 0 ? seen : loud_span_);
+    const double limit = far_power(far.cols());
+
+    Indices strays;
+    Vector open = powers;
+    for (Index top = 0; open.maxCoeff(&top) > 0;) {
+      const Vector direction = far.row(top).normalized();
+      Indices line = on_line(far, powers, direction);
+      std::erase_if(line, [&](Index i) { return std::exchange(open[i], 0) == 0; });
+      open[top] = 0;
+
+      const Matrix tail = loud(on_line(loud, loud_powers, direction), Eigen::all);
+      const bool tops_a_tail = (tail * direction).squaredNorm() > heavy_tail * span &&
+                               points_along(tail, direction, 1 / powers[top]);
+      if (repeats_a_value(line, top) ||
+          (!tops_a_tail && is_one_channel(far(line, Eigen::all), direction))) {
+        for (const Index i : line) faults_.push_back({numbers_[i], 1});
+      } else if (tops_a_tail || recurs(line)) {
+        reach_ += 2 * powers[top] / limit * direction * direction.transpose();
+      } else {
+        strays.insert(strays.end(), line.begin(), line.end());
+      }
+    }
+    // Two sources may peak at once.
+    const Eigen::LLT<Matrix> reach(reach_);
+    for (const Index i : strays) {
+      if (reach.matrixL().solve(far.row(i).transpose()).squaredNorm() < limit) continue;
+      strays_.push_back({numbers_[i], 1});
+    }
+    far_.clear();
+    numbers_.clear();
+  }
+
+  const Bulk& bulk_;
+  Index room_;
+  std::vector<double> far_;
+  std::vector<std::uint64_t> numbers_;  ///< of the rows in `far_`
+  std::vector<double> loud_;            ///< the first rows that are loud but not far
+  std::uint64_t loud_span_ = 0;         ///< the rows that it took to fill `loud_`, once it is full
+  Matrix reach_;                        ///< the bulk's covariance, stretched to hold every peak
+  Stretches faults_;                    ///< of a sensor
+  Stretches strays_;                    ///< alone in their direction
+};
+
+}  // namespace
+
+Stretches find_glitches(SignalSource& source, int threads) {
+  const Index channels = source.info().columns;
+  const std::uint64_t length = source.info().rows.value_or(0);
+  if (channels > max_inputs || std::cmp_less(length, 4 * channels + 100)) return {};
+  const Index count = std::min<Index>(length, 1000 + std::min(16 * channels, 2048 + channels));
+  const Bulk bulk = whiten_bulk(even_sample(source, length, count), threads);
+
+  const Rows sphere = bulk.sphere.transpose().cast<float>();
+  FarRows far(bulk);
+  Rows scaled;
+  Rows white;
+  for_each_block(source, &SignalSource::next_exact, [&](MatrixView rows, std::uint64_t first) {
+    scaled.resize(rows.rows(), channels);
+    white.resize(rows.rows(), channels);
+    for (Index i = 0; i < rows.rows(); ++i) {
+      scaled.row(i) = (rows.row(i) - bulk.mean).cwiseProduct(bulk.gains).cast<float>();
+    }
+    multiply(scaled, sphere, white, threads);
+    for (Index i = 0; i < rows.rows(); ++i) {
+      const double power = white.row(i).squaredNorm();  // NaN if it overflowed
+      if (power < loud_power(channels)) continue;
+      far.add(rows.row(i), first + i, !(power < far_power(channels)));
+    }
+  });
+  return far.glitches(length);
+}
+
+}  // namespace qcortex::host

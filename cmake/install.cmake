@@ -17,6 +17,11 @@ endif()
 install(TARGETS qcortex DESTINATION bin)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/firmware DESTINATION share/qcortex OPTIONAL)
 
+install(CODE "execute_process(COMMAND [[${CMAKE_COMMAND}]] [[-DOUTPUT=${PROJECT_BINARY_DIR}]]
+                              -P [[${CMAKE_CURRENT_LIST_DIR}/sources.cmake]] COMMAND_ERROR_IS_FATAL ANY)")
+install(DIRECTORY ${PROJECT_BINARY_DIR}/sources DESTINATION share/qcortex)
+install(FILES ${PROJECT_BINARY_DIR}/qcortex-arduino.zip DESTINATION share/qcortex)
+
 install(DIRECTORY data/photographs DESTINATION share/qcortex)
 install(FILES README.md CHANGELOG.md data/photographs/CREDITS.md TYPE DOC OPTIONAL)
 install(DIRECTORY docs examples TYPE DOC OPTIONAL)

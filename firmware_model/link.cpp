@@ -11,7 +11,7 @@ Link::Link(Port& port, std::span<std::uint8_t> memory)
       greeting_{protocol_version,
                 static_cast<std::uint16_t>(
                     std::min(memory.size() - outbox_.size() - frame_overhead, largest_payload)),
-                port.clock_hz(), name_from(port.name())} {}
+                port.clock_hz(), name_from(port.name()), port.backlog()} {}
 
 bool Link::await_session() {
   if (state_ == State::closed) exchange();
@@ -84,7 +84,7 @@ bool Link::exchange() {
       written_ = 0;
       return true;
     }
-    answer();  // a repeat: the host has missed it
+    answer();  // a repeat, or a frame that follows a lost one
   }
 }
 

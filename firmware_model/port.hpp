@@ -25,6 +25,9 @@ class Port : public Line {
  public:
   virtual const char* name() const = 0;
 
+  /// How many bytes the line keeps while nothing calls `receive`. The host sends that far ahead.
+  virtual std::uint32_t backlog() const { return 0; }
+
   /// The rate of the stopwatch, which counts processor cycles. 0 if there is none.
   virtual std::uint32_t clock_hz() const { return 0; }
   virtual void start_stopwatch() {}

@@ -10,9 +10,10 @@ namespace qcortex::firmware {
 
 void serve(Port& port, std::span<std::byte> memory, EngineChoice choose,
            decltype(&serve_tracker) tracking) {
-  // Long frames save round trips, and the learner needs the memory more.
-  const std::size_t frames =
-      std::clamp<std::size_t>(memory.size() / 96, 384, 4 * largest_payload) / 8 * 8;
+  // Long frames save round trips, but the learner needs the memory more, and several of them should
+  // fit in a backlog.
+  const std::size_t wanted = port.backlog() != 0 ? port.backlog() / 4 : memory.size() / 96;
+  const std::size_t frames = std::clamp<std::size_t>(wanted, 384, 4 * largest_payload) / 8 * 8;
   Link link(port, {reinterpret_cast<std::uint8_t*>(memory.data()), frames});
   while (link.await_session()) {
     Request first{};

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "archives.hpp"
+#include "c_settings.hpp"
 #include "qcortex/checkpoint.hpp"
 #include "qcortex/engine.hpp"
 #include "qcortex/qcortex.h"
@@ -20,12 +21,6 @@ const Learner& inside(const qcortex_learner* handle) {
   return *reinterpret_cast<const Learner*>(handle);
 }
 
-/// Sizes out of range stay so, where a cast to 16 bits could bring them back.
-Settings defaults(const qcortex_engine& engine, int inputs, int neurons) {
-  return default_settings(std::clamp(inputs, 0, max_inputs + 1),
-                          std::clamp(neurons, 0, max_neurons + 1), engine.precision);
-}
-
 std::size_t memory_for(const qcortex_engine& given, const Settings& settings) {
   const Engine engine = given.choose(0);
   return engine.suits(settings) ? engine.memory(settings, 1) : 0;
@@ -39,6 +34,13 @@ qcortex_status make(qcortex_learner** handle, const qcortex_engine& given, const
   *handle = reinterpret_cast<qcortex_learner*>(learner);
   if (learner != nullptr) return QCORTEX_OK;
   return engine.suits(settings) ? QCORTEX_SMALL_MEMORY : QCORTEX_UNSUITED;
+}
+
+qcortex_status start(qcortex_learner** handle, const qcortex_engine& engine,
+                     const Settings& settings, void* memory, std::size_t size) {
+  const qcortex_status status = make(handle, engine, settings, memory, size);
+  if (status == QCORTEX_OK) inside(*handle).randomise();
+  return status;
 }
 
 /// Admits the patches and hands them to `take`, a block at a time.
@@ -66,8 +68,14 @@ const qcortex_engine qcortex_q16{q16_engine, Precision::q16};
 const qcortex_engine qcortex_q8{q8_engine, Precision::q8};
 const qcortex_engine qcortex_general{general_engine, Precision::q16};
 
+const char* qcortex_kernel(void) { return kernel_name(0); }
+
 size_t qcortex_memory_to_create(const qcortex_engine* engine, int inputs, int neurons) {
-  return memory_for(*engine, defaults(*engine, inputs, neurons));
+  return memory_for(*engine, defaults_for_c(inputs, neurons, engine->precision));
+}
+
+size_t qcortex_memory_for(const qcortex_engine* engine, const qcortex_settings* settings) {
+  return memory_for(*engine, from_c(*settings));
 }
 
 size_t qcortex_memory_to_load(const qcortex_engine* engine, const void* state, size_t state_size) {
@@ -79,11 +87,21 @@ size_t qcortex_memory_to_load(const qcortex_engine* engine, const void* state, s
 
 qcortex_status qcortex_create(qcortex_learner** learner, const qcortex_engine* engine, int inputs,
                               int neurons, uint32_t seed, void* memory, size_t memory_size) {
-  Settings settings = defaults(*engine, inputs, neurons);
+  Settings settings = defaults_for_c(inputs, neurons, engine->precision);
   settings.seed = seed;
-  const qcortex_status status = make(learner, *engine, settings, memory, memory_size);
-  if (status == QCORTEX_OK) inside(*learner).randomise();
-  return status;
+  return start(learner, *engine, settings, memory, memory_size);
+}
+
+qcortex_status qcortex_create_with(qcortex_learner** learner, const qcortex_engine* engine,
+                                   const qcortex_settings* settings, void* memory,
+                                   size_t memory_size) {
+  return start(learner, *engine, from_c(*settings), memory, memory_size);
+}
+
+void qcortex_set_weights(qcortex_learner* learner, const int16_t* weights) {
+  Learner& layer = inside(learner);
+  for (int n = 0; n < layer.settings().neurons; ++n) layer.set_output(n, n);
+  layer.set_weights(weights);
 }
 
 qcortex_status qcortex_load(qcortex_learner** learner, const qcortex_engine* engine,
@@ -149,7 +167,19 @@ int qcortex_inputs(const qcortex_learner* learner) { return inside(learner).sett
 int qcortex_neurons(const qcortex_learner* learner) { return inside(learner).settings().neurons; }
 
 int16_t qcortex_weight(const qcortex_learner* learner, int neuron, int input) {
-  return inside(learner).synapse(neuron, input).weight;
+  // The responses may come in another order than the neurons, and negated.
+  const Learner& layer = inside(learner);
+  for (int n = 0; n < layer.settings().neurons; ++n) {
+    const int output = layer.output(n);
+    if (output != neuron && ~output != neuron) continue;
+    const std::int16_t weight = layer.synapse(n, input).weight;
+    return static_cast<std::int16_t>(output < 0 ? -weight : weight);
+  }
+  return 0;
+}
+
+qcortex_settings qcortex_read_settings(const qcortex_learner* learner) {
+  return to_c(inside(learner).settings());
 }
 
 qcortex_counters qcortex_read_counters(const qcortex_learner* learner) {

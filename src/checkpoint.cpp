@@ -1,6 +1,7 @@
 #include "qcortex/checkpoint.hpp"
 
 #include "archives.hpp"
+#include "policy.hpp"
 
 namespace qcortex {
 namespace {
@@ -30,7 +31,7 @@ CheckpointStatus transfer_settings(Archive& archive, Settings& s) {
       section.fields(s.window, s.anneal, s.growth, s.shrink, s.first_step, s.first_floor,
                      s.last_floor, s.ceiling, s.carry, s.contrast_limit, s.lambda, f.input,
                      f.response, f.drive, f.trace, f.weight, f.step) &&
-      section.flag(f.byte_weights) && fine_phase() && section.close() && find_fault(s) == nullptr);
+      section.flag(f.byte_weights) && fine_phase() && section.close() && is_sound(s));
 }
 
 bool transfer_state(Archive& archive, Learner& learner) {

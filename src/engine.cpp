@@ -19,7 +19,9 @@ int kernel_count() {
   return count;
 }
 
-const char* kernel_name(int kernel) { return q16_engine(kernel).kernel; }
+const char* kernel_name(int kernel) {
+  return kernels::choose(kernel, []<class Kernel>() { return Kernel::name; });
+}
 
 Engine q16_engine(int kernel) { return choose<Q16>(kernel); }
 Engine q8_engine(int kernel) { return choose<Q8>(kernel); }

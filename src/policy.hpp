@@ -44,6 +44,9 @@ struct General : Formats {
   static bool covers(const Settings& /*settings*/) { return true; }
 };
 
+/// Whether `find_fault` finds none. Firmware that only asks this does not link the messages.
+bool is_sound(const Settings& settings);
+
 struct Engine;
 
 /// The rule for one kernel and policy. engines/ compiles each.

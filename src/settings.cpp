@@ -22,7 +22,14 @@ bool within(Format format, int most_bits, int least_fraction, int most_fraction)
          format.fraction <= most_fraction && format.rounding <= Rounding::stochastic;
 }
 
-const char* find_fault(const Formats& f) {
+/// A fault without its message.
+struct Unspoken {
+  [[gnu::always_inline]] Unspoken(const char* message) : found(message != nullptr) {}
+  bool found;
+};
+
+template <class Fault>
+Fault check(const Formats& f) {
   if (!within(f.input, 16, 0, 8)) return "inputs: 2-16 bits, 0-8 of them fraction";
   if (!within(f.response, 16, 0, 10)) return "responses: 2-16 bits, 0-10 of them fraction";
   if (!within(f.drive, 16, -12, 14)) return "drives: 2-16 bits, -12 to 14 of them fraction";
@@ -34,6 +41,37 @@ const char* find_fault(const Formats& f) {
   }
   if (!within(f.step, 16, 1, 14)) return "steps: 2-16 bits, 1-14 of them fraction";
   return nullptr;
+}
+
+template <class Fault>
+Fault check(const Settings& s) {
+  constexpr Constant one = ratio(1, 1);
+  if (s.inputs < 1 || s.inputs > max_inputs) return "inputs must number 1 to 1024";
+  if (s.neurons < 1 || s.neurons > max_neurons) return "neurons must number 1 to 2048";
+  if (static_cast<int>(s.objective) >= objective_count ||
+      s.decorrelation > Decorrelation::penalty || s.reversal > Reversal::undo) {
+    return "unknown rule";
+  }
+  const bool constrained = s.decorrelation == Decorrelation::constraint;
+  if (constrained && s.neurons > s.inputs) return "more neurons than inputs need the penalty";
+  if (!constrained && (s.carry != 0 || s.adapt_polarity || s.fine != 0)) {
+    return "the penalty has no carry, polarity or fine phase";
+  }
+  if (s.window < 1 || s.window > max_window) return "a window holds 1 to 100000 patches";
+  if (s.fine > 10'000) return "fine is at most 10000 updates";
+  if (s.growth < one || s.growth > 3 * one || s.shrink > one) {
+    return "growth must be 1 to 3, and shrink 0 to 1";
+  }
+  if (s.last_floor > s.first_floor || s.first_floor > s.ceiling || s.first_step > s.ceiling ||
+      s.ceiling > one / 2) {
+    return "steps need last floor <= first floor <= ceiling <= 0.5, and first step <= ceiling";
+  }
+  if (s.carry > one / 2) return "the carry is at most 0.5";
+  if (s.contrast_limit < one || s.contrast_limit > unlimited_contrast) {
+    return "the contrast limit must be 1 to 255";
+  }
+  if (s.lambda < ratio(1, 1000)) return "lambda is at least 0.001";
+  return check<Fault>(s.formats);
 }
 
 }  // namespace
@@ -98,34 +136,7 @@ Settings default_settings(int inputs, int neurons, Precision precision, Objectiv
       .rows = rows};
 }
 
-const char* find_fault(const Settings& s) {
-  constexpr Constant one = ratio(1, 1);
-  if (s.inputs < 1 || s.inputs > max_inputs) return "inputs must number 1 to 1024";
-  if (s.neurons < 1 || s.neurons > max_neurons) return "neurons must number 1 to 2048";
-  if (static_cast<int>(s.objective) >= objective_count ||
-      s.decorrelation > Decorrelation::penalty || s.reversal > Reversal::undo) {
-    return "unknown rule";
-  }
-  const bool constrained = s.decorrelation == Decorrelation::constraint;
-  if (constrained && s.neurons > s.inputs) return "more neurons than inputs need the penalty";
-  if (!constrained && (s.carry != 0 || s.adapt_polarity || s.fine != 0)) {
-    return "the penalty has no carry, polarity or fine phase";
-  }
-  if (s.window < 1 || s.window > max_window) return "a window holds 1 to 100000 patches";
-  if (s.fine > 10'000) return "fine is at most 10000 updates";
-  if (s.growth < one || s.growth > 3 * one || s.shrink > one) {
-    return "growth must be 1 to 3, and shrink 0 to 1";
-  }
-  if (s.last_floor > s.first_floor || s.first_floor > s.ceiling || s.first_step > s.ceiling ||
-      s.ceiling > one / 2) {
-    return "steps need last floor <= first floor <= ceiling <= 0.5, and first step <= ceiling";
-  }
-  if (s.carry > one / 2) return "the carry is at most 0.5";
-  if (s.contrast_limit < one || s.contrast_limit > unlimited_contrast) {
-    return "the contrast limit must be 1 to 255";
-  }
-  if (s.lambda < ratio(1, 1000)) return "lambda is at least 0.001";
-  return find_fault(s.formats);
-}
+const char* find_fault(const Settings& settings) { return check<const char*>(settings); }
+bool is_sound(const Settings& settings) { return !check<Unspoken>(settings).found; }
 
 }  // namespace qcortex

@@ -26,6 +26,8 @@ struct Greeting {
   std::uint16_t payload;   ///< the most that a frame from the host may carry
   std::uint32_t clock_hz;  ///< of the stopwatch; 0 if there is none
   Name board;
+  std::uint32_t
+      backlog;  ///< bytes of the line that it keeps while busy; 0 if the greeting ends before
 };
 
 enum class Cause : std::uint32_t {

@@ -5,22 +5,29 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "qcortex/frozen.h"
+#include "qcortex/settings.h"
 #include "qcortex/whitener.h"
 
-/* The most by which this target's kernels pad a row, and the patches that they take at once. */
+/* Of this target's kernels: the most by which they pad a row, the patches that they take at once,
+ * and the bytes that those need for each input and besides. */
 #if defined(__ARM_FEATURE_MVE)
-enum { QCORTEX_LANE = 8, QCORTEX_BLOCK = 96 };
-#elif defined(__ARM_ARCH_PROFILE) && __ARM_ARCH_PROFILE == 'M'
-enum { QCORTEX_LANE = 4, QCORTEX_BLOCK = 16 };
+enum { QCORTEX_LANE = 8, QCORTEX_BLOCK = 96, QCORTEX_PANEL = 384, QCORTEX_TILE = 4608 };
+#elif defined(__ARM_FEATURE_SIMD32) && __ARM_ARCH_PROFILE == 'M'
+enum { QCORTEX_LANE = 4, QCORTEX_BLOCK = 16, QCORTEX_PANEL = 66, QCORTEX_TILE = 384 };
+#elif defined(__ARM_NEON) || (defined(__arm__) && defined(__linux__))
+enum { QCORTEX_LANE = 4, QCORTEX_BLOCK = 48, QCORTEX_PANEL = 196, QCORTEX_TILE = 3072 };
+#elif defined(__x86_64__) || defined(__AVX2__)
+enum { QCORTEX_LANE = 64, QCORTEX_BLOCK = 192, QCORTEX_PANEL = 768, QCORTEX_TILE = 12288 };
 #else
-enum { QCORTEX_LANE = 64, QCORTEX_BLOCK = 192 };
+enum { QCORTEX_LANE = 1, QCORTEX_BLOCK = 16, QCORTEX_PANEL = 0, QCORTEX_TILE = 384 };
 #endif
 
 /* Enough bytes for a q16 or q8 learner, as a constant. */
 #define QCORTEX_MEMORY(inputs, neurons)                                  \
   ((size_t)((inputs) + QCORTEX_LANE - 1) / QCORTEX_LANE * QCORTEX_LANE * \
-       (10 * (neurons) + 4 * QCORTEX_BLOCK + 4) +                        \
-   (64 + 10 * sizeof(void*)) * (neurons) + (size_t)64 * QCORTEX_BLOCK + 4608)
+       (10 * (neurons) + QCORTEX_PANEL + 2) +                            \
+   (56 + 10 * sizeof(void*)) * (neurons) + QCORTEX_TILE + 4608 + 48 * sizeof(void*))
 
 #ifdef __cplusplus
 extern "C" {
@@ -50,14 +57,26 @@ typedef struct qcortex_counters {
   uint64_t saturations; /* of responses, drives, traces and weights together */
 } qcortex_counters;
 
+/* The name of the kernel that learners use on this processor, such as "smlad" or "portable". */
+const char* qcortex_kernel(void);
+
 /* The exact bytes needed, at any alignment; 0 if creating or loading is sure to fail. */
 size_t qcortex_memory_to_create(const qcortex_engine* engine, int inputs, int neurons);
+size_t qcortex_memory_for(const qcortex_engine* engine, const qcortex_settings* settings);
 size_t qcortex_memory_to_load(const qcortex_engine* engine, const void* state, size_t state_size);
 
 /* Starts from seeded random weights, with the defaults of `qcortex learn`. On failure, both this
  * and qcortex_load leave *learner null. */
 qcortex_status qcortex_create(qcortex_learner** learner, const qcortex_engine* engine, int inputs,
                               int neurons, uint32_t seed, void* memory, size_t memory_size);
+
+/* The same with any settings. qcortex_settings_fault says what is wrong with unsound ones. */
+qcortex_status qcortex_create_with(qcortex_learner** learner, const qcortex_engine* engine,
+                                   const qcortex_settings* settings, void* memory,
+                                   size_t memory_size);
+
+/* Replaces the weights with neurons x inputs values that have 14 fraction bits. */
+void qcortex_set_weights(qcortex_learner* learner, const int16_t* weights);
 
 /* Goes on from the bytes of qcortex_save or `qcortex export`. They may be in flash. */
 qcortex_status qcortex_load(qcortex_learner** learner, const qcortex_engine* engine,
@@ -88,6 +107,7 @@ int qcortex_inputs(const qcortex_learner* learner);
 int qcortex_neurons(const qcortex_learner* learner);
 /* With 14 fraction bits. */
 int16_t qcortex_weight(const qcortex_learner* learner, int neuron, int input);
+qcortex_settings qcortex_read_settings(const qcortex_learner* learner);
 qcortex_counters qcortex_read_counters(const qcortex_learner* learner);
 
 #ifdef __cplusplus

@@ -13,7 +13,7 @@ namespace qcortex::QCORTEX_KERNEL {
 
 template <class Policy>
 bool suits(const Settings& settings) {
-  return find_fault(settings) == nullptr && Policy::covers(settings);
+  return is_sound(settings) && Policy::covers(settings);
 }
 
 template <class Policy>
@@ -45,7 +45,6 @@ template <class Kernel, class Policy>
 qcortex::Engine qcortex::engine_of() {
   using namespace QCORTEX_KERNEL;
   // A named constant has a section of its own, which the linker can drop with its engine.
-  static constexpr Engine entries{this_kernel_name, suits<Policy>, memory_for<Policy>,
-                                  create<Policy>};
+  static constexpr Engine entries{Kernel::name, suits<Policy>, memory_for<Policy>, create<Policy>};
   return entries;
 }

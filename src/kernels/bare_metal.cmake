@@ -1,8 +1,13 @@
-# Options that suit the processor which the toolchain's flags describe.
+# Options that suit the processor. The sources choose their kernel by themselves.
 include(CheckCXXSymbolExists)
+get_directory_property(machine_flags COMPILE_OPTIONS)
+list(FILTER machine_flags INCLUDE REGEX "^-m")
+list(JOIN machine_flags " " CMAKE_REQUIRED_FLAGS)
+set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
 check_cxx_symbol_exists(__ARM_FEATURE_MVE "" QCORTEX_HAS_HELIUM)
 check_cxx_symbol_exists(__ARM_FEATURE_SIMD32 "" QCORTEX_HAS_SMLAD)
-target_compile_options(qcortex_core PRIVATE -Os)
+target_compile_options(qcortex_core PRIVATE -Os
+                       "SHELL:-include ${CMAKE_CURRENT_LIST_DIR}/any_float_abi.hpp")
 if(QCORTEX_HAS_HELIUM)
   # With vectors among the literals, or vectorised loops, GCC 12 misjudges the reach of a branch.
   set(safe "$<$<CXX_COMPILER_ID:GNU>:-mslow-flash-data;-fno-tree-vectorize>")

@@ -16,13 +16,15 @@
 namespace qcortex::kernels {
 
 // A type for each kernel, to select its code by.
-struct portable;
-struct smlad;
-struct helium;
-struct neon;
-struct neon_dot;
-struct avx2;
-struct avx512;
+// clang-format off
+struct portable { static constexpr const char* name = "portable"; };
+struct smlad { static constexpr const char* name = "smlad"; };
+struct helium { static constexpr const char* name = "helium"; };
+struct neon { static constexpr const char* name = "neon"; };
+struct neon_dot { static constexpr const char* name = "neon_dot"; };
+struct avx2 { static constexpr const char* name = "avx2"; };
+struct avx512 { static constexpr const char* name = "avx512"; };
+// clang-format on
 
 /// Whether this processor runs a kernel that the rest of the build does not take for granted.
 template <class Kernel>
@@ -71,14 +73,4 @@ template <class Make>
   return choose_among<QCORTEX_KERNELS>(wanted, make);
 }
 
-#define QCORTEX_TEXT(word) #word
-#define QCORTEX_NAME(kernel) QCORTEX_TEXT(kernel)
-
 }  // namespace qcortex::kernels
-
-namespace qcortex::QCORTEX_KERNEL {
-
-using ThisKernel = kernels::QCORTEX_KERNEL;
-inline constexpr char this_kernel_name[] = QCORTEX_NAME(QCORTEX_KERNEL);
-
-}  // namespace qcortex::QCORTEX_KERNEL

@@ -3,6 +3,10 @@
 // QCORTEX_KERNEL names the kernel of this translation unit, and the namespace of all code that
 // depends on it. It follows from the compiler's feature macros, unless a build names another.
 
+#if __cplusplus <= 201703L
+#error "qcortex needs C++20: compile its sources with -std=c++20 or -std=gnu++20"
+#endif
+
 #ifndef QCORTEX_KERNEL
 #if defined(__ARM_FEATURE_MVE)
 #define QCORTEX_KERNEL helium

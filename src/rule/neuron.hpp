@@ -221,7 +221,7 @@ template <class Policy>
   const int fraction = rule_.formats.response.fraction;
   const Format drive = rule_.settings.formats.drive;
   quantise(
-      Format{drive.bits, drive.fraction}, cube_fraction, Random(0), ragged(count),
+      Format{drive.bits, drive.fraction}, cube_fraction, Random(0), count,
       [&](auto p) { return cube_slope(read(responses, p), fraction); },
       [=](auto p, auto raw) { write(drives, p, raw); });
   return saturated;
@@ -232,7 +232,7 @@ inline int Neuron<Policy>::accumulate(std::int32_t drive, Patch carrier, const T
                                       int position) {
   const bool noisy = Policy::general && terms.format.rounding == Rounding::stochastic;
   const Random noise = noisy ? rule_.window_noise(Draw::trace, index_).fork(position) : Random(0);
-  return trace_.add_saturating(drive, carrier, rule_.inputs(), terms, noise);
+  return trace_.add_saturating<Policy::general>(drive, carrier, rule_.inputs(), terms, noise);
 }
 
 template <class Policy>

@@ -34,7 +34,7 @@ class Lateral {
   }
 
   int accumulate(std::int32_t drive, Patch squares, const Terms& terms, int /*position*/) {
-    return trace_.add_saturating(drive, squares, neurons_, terms, Random(0));
+    return trace_.add_saturating<false>(drive, squares, neurons_, terms, Random(0));
   }
 
   /// c_ii of neuron `self`, which it broadcasts. At least 1/16, since it is a divisor.

@@ -70,12 +70,14 @@ class Trace {
     return grow(count * terms.drive_peak, terms) || reserve_closely(drives, count, terms);
   }
 
-  /// The definition of accumulating. Returns how many additions saturated.
+  /// The definition of accumulating. Returns how many additions saturated. Unless they are
+  /// `Rounded`, the terms drop no bits.
+  template <bool Rounded>
   [[gnu::flatten, gnu::noinline]] int add_saturating(std::int32_t drive, Patch carrier, int inputs,
                                                      const Terms& terms, Random noise) {
     const std::int32_t limit = largest(terms.format);
     bound_ = limit;
-    return with_rounding(terms.format, terms.shift, noise, [=, values = values_](auto round) {
+    const auto add = [=, values = values_](auto round) {
       int saturated = 0;
       for (int i = 0; i < inputs; ++i) {
         const std::int32_t term = saturate(round(drive * carrier[i], i), limit);
@@ -87,7 +89,9 @@ class Trace {
         values[i] = held + term;
       }
       return saturated;
-    });
+    };
+    if constexpr (Rounded) return with_rounding(terms.format, terms.shift, noise, add);
+    return add([](std::int32_t term, int) { return term; });
   }
 
   bool transfer(Archive& archive, int count, std::int32_t limit) {

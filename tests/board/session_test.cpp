@@ -28,6 +28,7 @@ struct TestBoard final : firmware::Port {
   firmware::EngineChoice choose = engine_for;
   int frames_until_reset = -1;
   int line = -1;
+  std::uint32_t kept_bytes = 0;
   std::vector<std::uint64_t> memory = std::vector<std::uint64_t>(1 << 13);
   std::vector<std::uint32_t> words = std::vector<std::uint32_t>(2000);
   firmware::MappedFlash slots{words};
@@ -36,6 +37,7 @@ struct TestBoard final : firmware::Port {
 
   const char* name() const override { return "test"; }
   firmware::Flash* flash() override { return &slots; }
+  std::uint32_t backlog() const override { return kept_bytes; }
   void send(firmware::Bytes bytes) override { out.insert(out.end(), bytes.begin(), bytes.end()); }
 
   firmware::Bytes receive() override {
@@ -43,7 +45,7 @@ struct TestBoard final : firmware::Port {
     ::send(line, out.data(), out.size(), MSG_NOSIGNAL);
     out.clear();
     if (frames_until_reset-- == 0) return {};
-    in.resize(4096);
+    in.resize(kept_bytes != 0 ? 300 : 4096);
     in.resize(std::max<ssize_t>(read(line, in.data(), in.size()), 0));
     if (!in.empty()) spoil(in);
     return in;
@@ -58,7 +60,8 @@ struct TestBoard final : firmware::Port {
 
 class TestConnection final : public Connection {
  public:
-  explicit TestConnection(TestBoard& board) : Connection("the board"), board_(board) {
+  explicit TestConnection(TestBoard& board)
+      : Connection("the board", std::chrono::nanoseconds(1)), board_(board) {
     board.line = make_pair();
     thread_ = std::thread([&board] { board.run(); });
   }
@@ -118,6 +121,8 @@ TEST_CASE("the firmware ends with the host's state, also when it resumes inside 
 
 TEST_CASE("damaged, lost and doubled frames change nothing") {
   TestBoard board;
+  SUBCASE("one at a time") {}
+  SUBCASE("sent ahead") { board.kept_bytes = 2000; }
   int spoiled = 0;
   board.spoil = [&, frame = 0U](Buffer& bytes) mutable {
     const Random dice = Random(1).fork(++frame);

@@ -7,6 +7,7 @@ import select
 import shutil
 import signal
 import subprocess
+import termios
 import time
 from pathlib import Path
 
@@ -146,6 +147,19 @@ def test_damaged_frames_on_a_serial_line_change_nothing(tmp_path, job):
         figures = same_as_host(tmp_path, longer, ["--port", board.device])
     assert figures["board"] == "netduinoplus2"
     assert figures["retransmissions"] >= 3
+
+
+@needs("microbit")
+def test_the_rate_of_a_board_is_found(tmp_path, job):
+    with SerialBoard("microbit") as board:
+
+        def at_its_rate(frame):
+            return frame if termios.tcgetattr(board.slave)[4] == termios.B115200 else b""
+
+        board.tamper = at_its_rate
+        same_as_host(tmp_path, job, ["--port", board.device])
+        wrong = ["--port", board.device, "--baud", 921600, "--timeout", 0.3]
+        assert "--baud" in refused(tmp_path, *job, *wrong)
 
 
 @needs("microbit")

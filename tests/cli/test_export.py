@@ -37,6 +37,22 @@ int main(void) {
   return status;
 }
 """
+FROZEN = """
+#include <stdio.h>
+#include "model.h"
+int main(void) {
+  static int32_t raw[MODEL_RAW_INPUTS], back[MODEL_RAW_INPUTS], codes[MODEL_NEURONS];
+  static const uint16_t without[] = {2, 0};
+  while (fread(raw, sizeof raw, 1, stdin)) {
+    qcortex_apply(&model_filters, raw, codes);
+    qcortex_apply(&model_patterns, codes, back);
+    qcortex_clean(&model_patterns, codes, without, 2, raw);
+    fwrite(codes, sizeof codes, 1, stdout);
+    fwrite(back, sizeof back, 1, stdout);
+    fwrite(raw, sizeof raw, 1, stdout);
+  }
+}
+"""
 
 
 @pytest.fixture(scope="module")
@@ -163,11 +179,52 @@ def test_a_rounded_float_model_keeps_what_it_learned(tmp_path):
         assert amari_index(unmixing) < 0.015
 
 
+def frozen_results(folder, model, raw):
+    """The codes, the reconstruction, and the input without neurons 0 and 2."""
+    neurons = summary("export", model, "--frozen", "-o", folder / "model.h")["neurons"]
+    rows = np.frombuffer(run_c(folder, FROZEN, stdin=raw.astype("i4").tobytes()), "i4")
+    codes, back, clean = np.hsplit(rows.reshape(len(raw), -1), [neurons, neurons + raw.shape[1]])
+    return codes / 2**16, back, clean
+
+
+@links_the_core
+@pytest.mark.parametrize(
+    ("sizes", "offset", "options"),
+    [
+        ([900] * 6, -3000, []),
+        ([1e5, 1e5, 3e3, 100, 30, 30], 4e6, []),
+        ([900] * 6, 0, ["--neurons", 9, "--precision", "float", "--patches", 20_000]),
+    ],
+)
+def test_a_frozen_model_encodes_reconstructs_and_cleans(tmp_path, sizes, offset, options):
+    sources, _ = laplace_mixture(6, 20_000)
+    raw = np.round(sources * sizes @ laplace_mixture(6, 1, seed=1)[1] + offset)
+    model = signal_model(tmp_path, raw, *options)
+    codes, back, clean = frozen_results(tmp_path, model, raw)
+    saved = np.load(model)
+    filters = saved["weights"] @ saved["pca_whitening"]
+    exact = (raw - saved["pca_mean"]) @ filters.T
+    assert abs(codes - exact).max() < 1e-3
+    count = 1 + max(sizes) / 2**14
+    assert abs(back - raw).max() <= count
+    assert abs(clean - (raw - exact[:, [0, 2]] @ np.linalg.pinv(filters).T[[0, 2]])).max() <= count
+
+
+@links_the_core
+def test_a_frozen_model_takes_pixels_or_white_samples(tmp_path, photo_model):
+    raw = raw_patches(30, 200)
+    exact = float_white(photo_model, raw / 255) @ np.load(photo_model)["weights"].T
+    assert abs(frozen_results(tmp_path, photo_model, raw)[0] - exact).max() < 1e-4
+    model, raw = white_model(tmp_path), np.round(256 * laplace_mixture(6, 200)[0])
+    assert np.array_equal(frozen_results(tmp_path, model, raw)[1], raw)
+
+
 def test_two_headers_compile_together_as_c_and_cpp_whatever_the_file_name(tmp_path, photo_model):
     odd = white_model(tmp_path, name='*\\ "<b>&??/'.replace("/", "\n#error") + ".npz")
     run("export", odd, "--name", "Ear_2", "-o", tmp_path / "ear.h")
     run("export", photo_model, "-o", tmp_path / "eye.h")
-    source = '#include "ear.h"\n#include "eye.h"\n#include "ear.h"\n'
+    run("export", odd, "--name", "Ear_2", "--frozen", "-o", tmp_path / "still.h")
+    source = '#include "ear.h"\n#include "eye.h"\n#include "ear.h"\n#include "still.h"\n'
     source += "int both = EAR_2_NEURONS + sizeof Ear_2_state + sizeof model_whitener;\n"
     for compiler in (["gcc", "-xc", "-std=c99"], ["g++", "-xc++", "-std=c++11"]):
         command = [*compiler, *STRICT, "-fsyntax-only", "-"]

@@ -144,10 +144,11 @@ void whiten_at_fence(int length, Random random) {
 }
 
 bool memory_bound_holds(int inputs, int neurons) {
-  return q16_engine().memory(default_settings(inputs, neurons), 1) <=
-             QCORTEX_MEMORY(inputs, neurons) &&
-         q8_engine().memory(default_settings(inputs, neurons, Precision::q8), 1) <=
-             QCORTEX_MEMORY(inputs, neurons);
+  const std::size_t bound = QCORTEX_MEMORY(inputs, neurons);
+  const std::size_t words = q16_engine().memory(default_settings(inputs, neurons), 1);
+  const bool tight = sizeof(void*) > 4 || bound <= words + words / 25 + 256;
+  return tight && words <= bound &&
+         q8_engine().memory(default_settings(inputs, neurons, Precision::q8), 1) <= bound;
 }
 
 }  // namespace

@@ -56,6 +56,62 @@ TEST_CASE("C learns, saves, loads and encodes with the bits of C++") {
   }
 }
 
+TEST_CASE("C can choose every setting") {
+  const Stream stream = sparse_stream(C_INPUTS, 700, 1);
+  Settings settings = default_settings(C_INPUTS, C_NEURONS, Precision::q8, Objective::abs);
+  qcortex_settings chosen =
+      qcortex_default_settings(C_INPUTS, C_NEURONS, QCORTEX_Q8, QCORTEX_ABS, QCORTEX_CONSTRAINT);
+  chosen.seed = settings.seed = 5;
+  chosen.window = settings.window = 50;
+  chosen.anneal = settings.anneal = 6;
+  chosen.fine = settings.fine = 2;
+  chosen.rows = settings.rows = 700;
+  chosen.reversal = QCORTEX_UNDO;
+  settings.reversal = Reversal::undo;
+  chosen.growth = QCORTEX_CONSTANT(1.3);
+  settings.growth = ratio(13, 10);
+  chosen.weight = {12, 11, QCORTEX_STOCHASTIC};
+  settings.formats.weight = {12, 11, Rounding::stochastic};
+  Rig rig(settings);
+  rig.learn(stream);
+
+  std::vector<std::uint8_t> memory(qcortex_memory_for(&qcortex_general, &chosen));
+  qcortex_learner* learner = nullptr;
+  const auto create = [&](const qcortex_engine& engine, const qcortex_settings& given) {
+    return qcortex_create_with(&learner, &engine, &given, memory.data(), memory.size());
+  };
+  CHECK(create(qcortex_q8, chosen) == QCORTEX_UNSUITED);
+  REQUIRE(create(qcortex_general, chosen) == QCORTEX_OK);
+  const auto fresh = state_of(learner);
+  qcortex_learn(learner, end_to_end(stream).data(), stream.size());
+  CHECK(state_of(learner) == rig.state());
+  REQUIRE(create(qcortex_general, qcortex_read_settings(learner)) == QCORTEX_OK);
+  CHECK(state_of(learner) == fresh);
+
+  CHECK(qcortex_settings_fault(&chosen) == nullptr);
+  chosen.inputs += 1 << 16;
+  CHECK(std::string(qcortex_settings_fault(&chosen)).starts_with("inputs"));
+  CHECK(create(qcortex_general, qcortex_default_settings(4, 4, 0, 256, 0)) == QCORTEX_UNSUITED);
+  CHECK(std::string(qcortex_kernel()) == q16_engine().kernel);
+}
+
+TEST_CASE("a frozen matrix rounds down and saturates, and no input wraps it") {
+  const std::int32_t entries[] = {INT32_MAX - 4, 1, 1, 1, 1, -3, 0, 0, 0, 2};
+  const std::int64_t offsets[] = {-(std::int64_t{1} << 62), 1};
+  const std::uint8_t shifts[] = {31, 1};
+  const qcortex_matrix matrix{2, 5, entries, offsets, shifts};
+  for (const std::int32_t value : {INT32_MIN, -7, 0, 6, INT32_MAX}) {
+    const std::int32_t in[] = {value, value, value, value, value / 2};
+    std::int32_t out[2];
+    qcortex_apply(&matrix, in, out);
+    for (int row = 0; row < 2; ++row) {
+      std::int64_t sum = offsets[row];
+      for (int i = 0; i < 5; ++i) sum += std::int64_t{entries[5 * row + i]} * in[i];
+      CHECK(out[row] == std::clamp<std::int64_t>(sum >> shifts[row], INT32_MIN, INT32_MAX));
+    }
+  }
+}
+
 TEST_CASE("C is told why a learner could not be made") {
   std::vector<std::uint8_t> memory(qcortex_memory_to_create(&qcortex_q16, 4, 4));
   qcortex_learner* learner = nullptr;

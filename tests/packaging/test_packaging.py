@@ -70,6 +70,15 @@ def test_manual_completion_and_credits_are_installed(prefix):
     assert (share / "doc/qcortex/docs/install.md").exists()
 
 
+def test_the_core_is_installed_as_sources_that_need_no_options(prefix, tmp_path):
+    sources = prefix / "share/qcortex/sources"
+    main = tmp_path / "main.cpp"
+    main.write_text(f'#include "{sources}/qcortex.h"\nint main() {{ return !qcortex_kernel(); }}')
+    run("g++", "-std=c++20", main, *sources.glob("*.cpp"), "-o", tmp_path / "program")
+    run(tmp_path / "program")
+    assert (prefix / "share/qcortex/qcortex-arduino.zip").exists()
+
+
 def test_nothing_installed_points_at_the_checkout(prefix):
     for file in filter(Path.is_file, prefix.rglob("*")):
         assert f"{ROOT}/".encode() not in file.read_bytes(), file

@@ -21,6 +21,7 @@ constexpr std::uintptr_t nvic_unpend = 0xe000e280;
 constexpr std::uint32_t unused_stack = 0x5ac3a53c;
 
 volatile std::uint32_t systick_laps = 0;
+std::uint64_t missed_ticks = 0;
 
 }  // namespace
 
@@ -34,15 +35,26 @@ CortexPort::CortexPort() {
 
 void CortexPort::start_stopwatch() {
   systick_laps = 0;
+  missed_ticks = 0;
   word_at(systick_reload) = systick_span - 1;
   word_at(systick_value) = 0;
+  resume_stopwatch(0);
+}
+
+void CortexPort::pause_stopwatch() {
+  word_at(systick_control) = 0b100;
+  asm volatile("dsb\n isb" ::: "memory");  // a last lap is counted first
+}
+
+void CortexPort::resume_stopwatch(std::uint64_t ticks_missed) {
+  missed_ticks += ticks_missed;
   word_at(systick_control) = 0b111;  // the processor's clock, the interrupt, on
 }
 
 std::uint64_t CortexPort::stop_stopwatch() {
-  word_at(systick_control) = 0b100;
-  asm volatile("dsb\n isb" ::: "memory");  // a last lap is counted first
-  return std::uint64_t{systick_laps} * systick_span + -word_at(systick_value) % systick_span;
+  pause_stopwatch();
+  return missed_ticks + std::uint64_t{systick_laps} * systick_span +
+         -word_at(systick_value) % systick_span;
 }
 
 std::uint32_t CortexPort::stack_used() const {
@@ -53,11 +65,15 @@ std::uint32_t CortexPort::stack_used() const {
 
 std::span<std::uint32_t> slot_region() { return {+slots_start, +slots_end}; }
 
+void enable_interrupt(int number) {
+  word_at(nvic_enable + number / 32 * sizeof(std::uint32_t)) = 1U << number % 32;
+}
+
 void await_interrupt(int number) {
   const std::uintptr_t offset = number / 32 * sizeof(std::uint32_t);
   const std::uint32_t bit = 1U << number % 32;
   asm volatile("cpsid i" ::: "memory");
-  word_at(nvic_enable + offset) = bit;
+  enable_interrupt(number);
   asm volatile("dsb\n wfi" ::: "memory");
   word_at(nvic_disable + offset) = bit;
   word_at(nvic_unpend + offset) = bit;

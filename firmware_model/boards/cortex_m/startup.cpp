@@ -28,6 +28,11 @@ int run_main() asm("main");
   qcortex::board::word_at(cpacr) = 0xf << 20;  // coprocessors 10 and 11
   asm volatile("dsb\n isb" ::: "memory");
 #endif
+#ifdef __ARM_FEATURE_MVE
+  constexpr std::uintptr_t ccr = 0xe000ed14;
+  qcortex::board::set_bits(ccr, 1 << 19);  // LOB: without its cache, hardware loops are branches
+  asm volatile("dsb\n isb" ::: "memory");
+#endif
   const std::uint32_t* from = data_image;
   for (volatile std::uint32_t* to = data_start; to != data_end; ++to) *to = *from++;
   for (volatile std::uint32_t* to = bss_start; to != bss_end; ++to) *to = 0;

@@ -4,4 +4,4 @@ MEMORY {
   slots (r) : ORIGIN = 224K, LENGTH = 32K
   ram (rw)  : ORIGIN = 0x20000000, LENGTH = 16K
 }
-stack_size = 3K;
+stack_size = 2304;

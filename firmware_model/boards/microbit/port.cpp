@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "firmware_model/boards/cortex_m/backlog.hpp"
 #include "firmware_model/boards/cortex_m/cortex_port.hpp"
 #include "firmware_model/boards/cortex_m/registers.hpp"
 #include "firmware_model/mapped_flash.hpp"
@@ -41,6 +42,20 @@ void await(std::uintptr_t flag) {
   while (word_at(flag) == 0) {
   }
 }
+
+/// Three frames, which cover the USB bridge's latency and a batch of learning.
+Backlog<896> received;
+
+void on_uart() {
+  while (word_at(uart::rxdrdy) != 0) {
+    word_at(uart::rxdrdy) = 0;  // first, since reading may bring the next byte's event
+    received.put(word_at(uart::rxd));
+  }
+}
+
+[[gnu::section(".vectors.interrupts"), gnu::used]]  //
+constexpr InterruptTable<uart::interrupt>
+    interrupts(on_uart);
 
 class PagedFlash final : public firmware::MappedFlash {
  public:
@@ -82,6 +97,7 @@ class MicrobitPort final : public CortexPort {
     word_at(uart::intenset) = uart::on_rxdrdy;
     word_at(uart::startrx) = 1;
     word_at(uart::starttx) = 1;
+    enable_interrupt(uart::interrupt);
     word_at(timer::bitmode) = timer::bits_32;
     word_at(timer::prescaler) = 0;
     word_at(timer::start) = 1;
@@ -106,16 +122,11 @@ class MicrobitPort final : public CortexPort {
     }
   }
 
-  firmware::Bytes receive() override {
-    while (word_at(uart::rxdrdy) == 0) await_interrupt(uart::interrupt);
-    word_at(uart::rxdrdy) = 0;
-    byte_ = word_at(uart::rxd);
-    return firmware::bytes_of(byte_);
-  }
+  firmware::Bytes receive() override { return received.take(); }
+  std::uint32_t backlog() const override { return received.capacity; }
 
  private:
   PagedFlash flash_;
-  std::uint8_t byte_ = 0;
 };
 
 }  // namespace

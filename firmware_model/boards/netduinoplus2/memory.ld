@@ -4,4 +4,4 @@ MEMORY {
   slots (r) : ORIGIN = 0x080c0000, LENGTH = 256K
   ram (rw)  : ORIGIN = 0x20000000, LENGTH = 128K
 }
-stack_size = 3K;
+stack_size = 2304;

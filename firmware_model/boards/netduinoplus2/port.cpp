@@ -1,7 +1,9 @@
-// An STM32F405 at 168 MHz. USART1 sends on PA9 and receives on PA10, at 921,600 baud, 8N1.
+// An STM32F405 at 168 MHz. USART1 sends on PB6 and receives on PB7, at 921,600 baud, 8N1.
+// Its other pins, PA9 and PA10, are wired to USB or an LED on the common boards.
 
 #include <cstdint>
 
+#include "firmware_model/boards/cortex_m/backlog.hpp"
 #include "firmware_model/boards/cortex_m/cortex_port.hpp"
 #include "firmware_model/boards/cortex_m/registers.hpp"
 #include "firmware_model/mapped_flash.hpp"
@@ -15,13 +17,25 @@ constexpr std::uint32_t baud = 921'600;
 
 namespace rcc {
 constexpr std::uintptr_t cr = 0x40023800, pllcfgr = cr + 0x04, cfgr = cr + 0x08;
-constexpr std::uintptr_t ahb1enr = cr + 0x30, apb2enr = cr + 0x44;
-constexpr std::uint32_t pllon = 1 << 24, pllrdy = 1 << 25, gpioaen = 1 << 0, usart1en = 1 << 4;
+constexpr std::uintptr_t ahb1enr = cr + 0x30, apb1enr = cr + 0x40, apb2enr = cr + 0x44;
+constexpr std::uint32_t pllon = 1 << 24, pllrdy = 1 << 25, gpioben = 1 << 1, tim2en = 1 << 0,
+                        usart1en = 1 << 4;
 }  // namespace rcc
 
-namespace gpioa {
-constexpr std::uintptr_t moder = 0x40020000, pupdr = moder + 0x0c, afrh = moder + 0x24;
-}  // namespace gpioa
+namespace gpiob {
+constexpr std::uintptr_t moder = 0x40020400, pupdr = moder + 0x0c, afrl = moder + 0x20;
+}  // namespace gpiob
+
+namespace tim2 {
+constexpr std::uintptr_t cr1 = 0x40000000, cnt = cr1 + 0x24, arr = cr1 + 0x2c;
+constexpr std::uint32_t cen = 1 << 0;
+constexpr std::uint32_t cycles_per_count = 2;  // timers run at twice APB1's quarter speed
+}  // namespace tim2
+
+namespace dbgmcu {
+constexpr std::uintptr_t cr = 0xe0042004;
+constexpr std::uint32_t dbg_sleep = 1 << 0;
+}  // namespace dbgmcu
 
 namespace usart {
 constexpr std::uintptr_t sr = 0x40011000, dr = sr + 0x04, brr = sr + 0x08, cr1 = sr + 0x0c;
@@ -50,15 +64,32 @@ void start_clock() {
   set_bits(rcc::cfgr, 0b10);                       // run from the PLL
 }
 
-void start_usart() {
-  set_bits(rcc::ahb1enr, rcc::gpioaen);
+/// 30 ms of the line, which covers a USB adapter's latency and a batch of learning.
+Backlog<2800> received;
+
+void on_usart() {
+  // Reading the status and then the data also clears an overrun.
+  if ((word_at(usart::sr) & (usart::rxne | usart::ore)) != 0) received.put(word_at(usart::dr));
+}
+
+[[gnu::section(".vectors.interrupts"), gnu::used]]  //
+constexpr InterruptTable<usart::interrupt>
+    interrupts(on_usart);
+
+void start_peripherals() {
+  set_bits(dbgmcu::cr, dbgmcu::dbg_sleep);  // so that a debug probe can reach a sleeping board
+  set_bits(rcc::ahb1enr, rcc::gpioben);
+  set_bits(rcc::apb1enr, rcc::tim2en);
   set_bits(rcc::apb2enr, rcc::usart1en);
-  asm volatile("dsb" ::: "memory");        // their clocks take two cycles to start
-  set_bits(gpioa::afrh, 7 << 4 | 7 << 8);  // PA9 and PA10 take function 7
-  set_bits(gpioa::pupdr, 0b01 << 20);      // PA10 idles high with nothing attached
-  set_bits(gpioa::moder, 0b10 << 18 | 0b10 << 20);
+  asm volatile("dsb" ::: "memory");  // their clocks take two cycles to start
+  word_at(tim2::arr) = UINT32_MAX;
+  word_at(tim2::cr1) = tim2::cen;
+  set_bits(gpiob::afrl, 7 << 24 | 7 << 28);  // PB6 and PB7 take function 7
+  set_bits(gpiob::pupdr, 0b01 << 14);        // PB7 idles high with nothing attached
+  set_bits(gpiob::moder, 0b10 << 12 | 0b10 << 14);
   word_at(usart::brr) = (apb2_hz + baud / 2) / baud;
   word_at(usart::cr1) = usart::ue | usart::te | usart::re | usart::rxneie;
+  enable_interrupt(usart::interrupt);
 }
 
 class SectorFlash final : public firmware::MappedFlash {
@@ -67,9 +98,14 @@ class SectorFlash final : public firmware::MappedFlash {
 
   void erase(int slot) override {
     constexpr int first_sector = 10;
+    // An erase stalls all code in flash, SysTick's handler too, for many of its laps.
+    CortexPort::pause_stopwatch();
+    const std::uint32_t before = word_at(tim2::cnt);
     unlock(fpec::ser | (first_sector + slot) << 3);
     set_bits(fpec::cr, fpec::strt);
     finish();
+    CortexPort::resume_stopwatch(std::uint64_t{word_at(tim2::cnt) - before} *
+                                 tim2::cycles_per_count);
   }
 
   void write(int slot, std::size_t offset, std::uint32_t word) override {
@@ -98,7 +134,7 @@ class Stm32Port final : public CortexPort {
  public:
   Stm32Port() {
     start_clock();
-    start_usart();
+    start_peripherals();
   }
 
   const char* name() const override { return "netduinoplus2"; }
@@ -113,22 +149,11 @@ class Stm32Port final : public CortexPort {
     }
   }
 
-  firmware::Bytes receive() override {
-    for (;;) {
-      const std::uint32_t status = word_at(usart::sr);
-      if ((status & (usart::rxne | usart::ore)) == 0) {
-        await_interrupt(usart::interrupt);
-        continue;
-      }
-      byte_ = word_at(usart::dr);
-      // After an overrun this is the start of a frame that is lost. Its tail is then passed over.
-      if ((status & usart::ore) == 0) return firmware::bytes_of(byte_);
-    }
-  }
+  firmware::Bytes receive() override { return received.take(); }
+  std::uint32_t backlog() const override { return received.capacity; }
 
  private:
   SectorFlash flash_;
-  std::uint8_t byte_ = 0;
 };
 
 }  // namespace

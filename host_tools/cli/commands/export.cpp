@@ -10,19 +10,36 @@
 namespace qcortex::host {
 namespace {
 
-std::optional<IntegerWhitening> integer_whitening(const Arguments& arguments, const Model& model) {
+double read_scale(const Arguments& arguments, const Model& model) {
   if (!model.whitening) {
     if (arguments.has("scale")) fail("--scale is for a whitening, but the model holds none");
-    return {};
+    return 1 << SampleFormat::fraction;
   }
   const double scale = arguments.has("scale") ? arguments.number("scale", 1e-30, 1e30)
                                               : default_scale(*model.whitening);
-  IntegerWhitening whitening(*model.whitening, scale);
   if (count_noise(*model.whitening, scale) > 0.5) {
     note(fmt::format("at a scale of {:g}, whole counts are too coarse for the faintest component",
                      scale));
   }
-  return whitening;
+  return scale;
+}
+
+int export_frozen(const Arguments& arguments, const Model& model, const std::string& output) {
+  const FrozenModel frozen = freeze(model, read_scale(arguments, model));
+  write_file(output, frozen_header(model, frozen, arguments.text("name")));
+  const std::size_t raw_inputs = frozen.patterns.shifts.size();
+  print_summary(arguments,
+                {{"neurons", model.weights.rows()},
+                 {"raw_inputs", raw_inputs},
+                 {"scale", frozen.scale},
+                 {"filter_bytes", frozen.filters.bytes()},
+                 {"pattern_bytes", frozen.patterns.bytes()},
+                 {"output", output}},
+                fmt::format("{} neurons x {} raw values at {:g} counts per unit: {} bytes to "
+                            "encode, and {} more to reconstruct or clean.\nWrote {}",
+                            model.weights.rows(), raw_inputs, frozen.scale, frozen.filters.bytes(),
+                            frozen.patterns.bytes(), output));
+  return 0;
 }
 
 int run(const Arguments& arguments) {
@@ -32,8 +49,11 @@ int run(const Arguments& arguments) {
   check_header_name(name);
   check_output(output, OutputKind::header, arguments.inputs());
   const Model saved = load_model(arguments.inputs().front());
+  if (arguments.has("frozen")) return export_frozen(arguments, saved, output);
   const Model model = device_model(saved);
-  const auto whitening = integer_whitening(arguments, model);
+  const double scale = read_scale(arguments, model);
+  std::optional<IntegerWhitening> whitening;
+  if (model.whitening) whitening.emplace(*model.whitening, scale);
   write_file(output, c_header(model, whitening, name));
 
   nlohmann::ordered_json figures{{"inputs", model.weights.cols()},
@@ -70,6 +90,8 @@ Command export_command() {
           "write a model and its whitening as a C header",
           "qcortex export model.npz -o model.h",
           join({{{"output,o", "FILE", "the header to write"},
+                 {"frozen", "",
+                  "for firmware that encodes, reconstructs or cleans, and does not learn"},
                  {"name", "NAME", "what the header's identifiers start with", "model"},
                  {"scale", "X",
                   "the sensor's counts per unit of the data: 4095 for 12-bit pixels, 32768 for "

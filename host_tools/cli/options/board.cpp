@@ -39,7 +39,9 @@ Options board_options() {
        "learn on an emulated board, such as microbit, netduinoplus2, mps2-an386 or mps3-an547"},
       {"firmware", "FILE", "the image for --board, in place of the one that comes with qcortex"},
       {"port", "DEVICE", "learn on the board at the end of this serial line"},
-      {"baud", "N", "the rate of --port", "921600"},
+      {"baud", "N",
+       "the rate at which the image on --port listens (default: 921600 or 115200, whichever "
+       "answers)"},
       {"timeout", "SECONDS", "how long a board may take to answer", "20"},
       {"flash-every", "N", "have the board store a checkpoint every N updates, and at the end"},
       {"from-flash", "", "go on from the checkpoint in the board's flash"},
@@ -79,7 +81,9 @@ std::optional<BoardSettings> read_board_settings(const Arguments& arguments) {
 
 std::unique_ptr<Connection> connect_device(const Arguments& arguments) {
   if (arguments.has("port")) {
-    return open_serial(arguments.text("port"), arguments.integer("baud", 50, 4'000'000));
+    std::optional<int> baud;
+    if (arguments.has("baud")) baud = arguments.integer("baud", 50, 4'000'000);
+    return open_serial(arguments.text("port"), baud);
   }
   if (!arguments.has("board")) return start_local_firmware();
   const std::string board = arguments.text("board");

@@ -90,7 +90,7 @@ class BoardTrainer final : public Trainer {
         link_.write(samples_.data(), std::span(samples_).size_bytes());
       }
     }
-    link_.flush();
+    link_.send();
   }
 
   Model model() override {
@@ -101,10 +101,11 @@ class BoardTrainer final : public Trainer {
 
   /// Leaves the FIFO alone, so that the figures do not depend on when it is called.
   Model recent_model() override {
-    link_.write(Request::fetch);
-    report_ = link_.read<firmware::Report>();
-    std::string checkpoint(link_.read<std::uint32_t>(), '\0');
-    link_.read(checkpoint.data(), checkpoint.size());
+    std::string checkpoint(fetch(), '\0');
+    if (!link_.read_quickly(checkpoint.data(), checkpoint.size())) {
+      checkpoint.resize(fetch());
+      link_.read(checkpoint.data(), checkpoint.size());
+    }
     Model model = HostLearner(checkpoint).model();
     model.saturated_inputs = saturated_before_ + report_.saturated_inputs;
     return model;
@@ -143,6 +144,13 @@ class BoardTrainer final : public Trainer {
   }
 
  private:
+  /// Takes the report, and returns the size of the checkpoint that follows it.
+  std::uint32_t fetch() {
+    link_.write(Request::fetch);
+    report_ = link_.read<firmware::Report>();
+    return link_.read<std::uint32_t>();
+  }
+
   /// An emulator knows no cycles, so there each instruction stands for one.
   double ticks_per_cycle() const {
     return settings_.emulated ? link_.greeting().clock_hz * emulated_instruction_seconds : 1;

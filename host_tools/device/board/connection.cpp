@@ -7,6 +7,7 @@
 #include <termios.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <thread>
@@ -21,22 +22,38 @@ using namespace std::chrono_literals;
 
 class Serial final : public Connection {
  public:
-  Serial(const std::string& device, int baud)
-      : Connection("the board on " + device, Clock::duration(10s) / baud) {
-    const auto require = [&](bool done) {
-      if (!done) fail("cannot open {}: {}", device, std::strerror(errno));
-    };
+  Serial(const std::string& device, std::vector<int> rates)
+      : Connection("the board on " + device), device_(device), rates_(std::move(rates)) {
     adopt(open(device.c_str(), O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC));
     require(file() >= 0);
-    termios mode{};
-    if (tcgetattr(file(), &mode) != 0) fail("{} is not a serial device", device);
+    if (tcgetattr(file(), &mode_) != 0) fail("{} is not a serial device", device);
     if (flock(file(), LOCK_EX | LOCK_NB) != 0) fail("{} is in use by another program", device);
-    cfmakeraw(&mode);
-    mode.c_cflag = (mode.c_cflag | CLOCAL | CREAD) & ~(CSTOPB | CRTSCTS);
-    mode.c_iflag &= ~IXOFF;
-    if (cfsetspeed(&mode, baud) != 0) fail("`baud` {} is not a standard rate", baud);
-    require(tcsetattr(file(), TCSANOW, &mode) == 0 && tcflush(file(), TCIOFLUSH) == 0);
+    cfmakeraw(&mode_);
+    mode_.c_cflag = (mode_.c_cflag | CLOCAL | CREAD) & ~(CSTOPB | CRTSCTS);
+    mode_.c_iflag &= ~IXOFF;
+    set_rate(rates_.front());
   }
+
+  void try_next_rate() override {
+    if (rates_.size() == 1) return;
+    std::ranges::rotate(rates_, rates_.begin() + 1);
+    set_rate(rates_.front());
+  }
+
+ private:
+  void require(bool done) const {
+    if (!done) fail("cannot open {}: {}", device_, std::strerror(errno));
+  }
+
+  void set_rate(int baud) {
+    if (cfsetspeed(&mode_, baud) != 0) fail("`baud` {} is not a standard rate", baud);
+    require(tcsetattr(file(), TCSANOW, &mode_) == 0 && tcflush(file(), TCIOFLUSH) == 0);
+    set_byte_time(Clock::duration(10s) / baud);
+  }
+
+  std::string device_;
+  std::vector<int> rates_;
+  termios mode_{};
 };
 
 class LocalFirmware final : public Connection {
@@ -79,6 +96,12 @@ void Connection::send(firmware::Bytes bytes) {
   unsent_.insert(unsent_.end(), bytes.begin(), bytes.end());
 }
 
+void Connection::push() {
+  if (unsent_.empty()) return;
+  const std::size_t sent = moved(write(file_, unsent_.data(), unsent_.size()));
+  unsent_.erase(unsent_.begin(), unsent_.begin() + static_cast<std::ptrdiff_t>(sent));
+}
+
 firmware::Bytes Connection::receive() {
   for (;;) {
     const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline_ - Clock::now());
@@ -86,8 +109,7 @@ firmware::Bytes Connection::receive() {
     pollfd watch{file_, static_cast<short>(unsent_.empty() ? POLLIN : POLLIN | POLLOUT), 0};
     if (poll(&watch, 1, static_cast<int>(left.count())) <= 0) continue;
     if (watch.revents == POLLOUT) {
-      const std::size_t sent = moved(write(file_, unsent_.data(), unsent_.size()));
-      unsent_.erase(unsent_.begin(), unsent_.begin() + static_cast<std::ptrdiff_t>(sent));
+      push();
     } else if (const std::size_t size = moved(read(file_, received_.data(), received_.size()))) {
       return {received_.data(), size};
     }
@@ -100,8 +122,9 @@ std::size_t Connection::moved(std::ptrdiff_t result) {
   fail("{} stopped answering: the line was closed{}", name_, last_words());
 }
 
-std::unique_ptr<Connection> open_serial(const std::string& device, int baud) {
-  return std::make_unique<Serial>(device, baud);
+std::unique_ptr<Connection> open_serial(const std::string& device, std::optional<int> baud) {
+  return std::make_unique<Serial>(device,
+                                  baud ? std::vector{*baud} : std::vector{921'600, 115'200});
 }
 
 std::unique_ptr<Connection> start_local_firmware() { return std::make_unique<LocalFirmware>(); }

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,11 +25,15 @@ class Connection : public firmware::Line {
   /// How long `bytes` take to cross.
   Clock::duration crossing_time(std::size_t bytes) const { return byte_time_ * bytes; }
 
-  /// Queues bytes, which leave during `receive`. Neither end can then block the other.
-  void send(firmware::Bytes bytes) final;
+  /// Queues bytes, which leave during `push` or `receive`. Neither end can then block the other.
+  void send(firmware::Bytes bytes) override;
+  /// Writes what the file takes without waiting.
+  void push();
   /// Nothing if the deadline passes first. Throws if the other end has gone.
-  firmware::Bytes receive() final;
+  firmware::Bytes receive() override;
   void set_deadline(Clock::time_point deadline) { deadline_ = deadline; }
+  /// After silence from a device that has yet to answer: tries another rate, if there is one.
+  virtual void try_next_rate() {}
 
  protected:
   explicit Connection(std::string name, Clock::duration byte_time = {});
@@ -37,6 +42,7 @@ class Connection : public firmware::Line {
   void adopt(int file) { file_ = file; }
   /// Makes this one end of a new pair of sockets, and returns the other, for the caller to close.
   int make_pair();
+  void set_byte_time(Clock::duration time) { byte_time_ = time; }
   int file() const { return file_; }
 
  private:
@@ -53,8 +59,9 @@ class Connection : public firmware::Line {
   std::vector<std::uint8_t> received_;
 };
 
-/// A serial device, set to raw 8N1, which nothing else may hold.
-std::unique_ptr<Connection> open_serial(const std::string& device, int baud);
+/// A serial device, set to raw 8N1, which nothing else may hold. Without `baud`, it tries the
+/// rates of the boards' images in turn.
+std::unique_ptr<Connection> open_serial(const std::string& device, std::optional<int> baud);
 
 /// The firmware in a thread of this program.
 std::unique_ptr<Connection> start_local_firmware();

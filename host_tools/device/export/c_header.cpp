@@ -33,6 +33,14 @@ class Header {
     line("}};");
   }
 
+  /// A project that has the core as a flat folder includes its header first, by another path.
+  void begin(const Model& model, std::string_view kind) {
+    line("/* Written by `qcortex export`: {2} neurons after {3} patches. */",
+         model.design.settings.neurons, model.counters.patches);
+    line("#ifndef {1}_{2}_H\n#define {1}_{2}_H\n", kind);
+    line("#ifndef QCORTEX_QCORTEX_H\n#include <qcortex/qcortex.h>\n#endif\n");
+  }
+
   std::string take() { return std::move(text_); }
 
  private:
@@ -72,11 +80,25 @@ void add_learner(Header& header, const Model& model) {
   header.array("int16_t", "weights", std::span(weights));
 }
 
-void add_whitening(Header& header, const IntegerWhitening& whitening, bool log) {
-  const qcortex_whitener whitener = whitening.whitener();
-  header.line("\n/* A raw value is {2:g} times {3}. */", whitening.scale,
+void add_raw_inputs(Header& header, const Model& model, double scale, std::size_t count) {
+  const bool log = model.whitening && model.whitening->log;
+  header.line("\n/* A raw value is {2:g} times {3}. */", scale,
               log ? "the natural logarithm of the intensity" : "a value of the data on the host");
-  header.line("#define {1}_RAW_INPUTS {2}", whitener.raw_inputs);
+  header.line("#define {1}_RAW_INPUTS {2}", count);
+}
+
+void add_matrix(Header& header, const std::string& part, const IntegerMatrix& matrix) {
+  header.array("int32_t", part + "_entries", std::span(matrix.entries));
+  header.array("int64_t", part + "_offsets", std::span(matrix.offsets));
+  header.array("uint8_t", part + "_shifts", std::span(matrix.shifts));
+  header.line("\nstatic const qcortex_matrix {0}_{2} = {{", part);
+  header.line("  {3}, {4}, {0}_{2}_entries, {0}_{2}_offsets, {0}_{2}_shifts,\n}};", part,
+              matrix.shifts.size(), matrix.entries.size() / matrix.shifts.size());
+}
+
+void add_whitening(Header& header, const Model& model, const IntegerWhitening& whitening) {
+  const qcortex_whitener whitener = whitening.whitener();
+  add_raw_inputs(header, model, whitening.scale, whitener.raw_inputs);
   header.array("int16_t", "matrix", std::span(whitening.matrix));
   if (whitener.fine != nullptr) header.array("int16_t", "fine", std::span(whitening.fine));
   header.array("int64_t", "offsets", std::span(whitening.offsets));
@@ -103,11 +125,21 @@ void check_header_name(const std::string& name) {
 std::string c_header(const Model& model, const std::optional<IntegerWhitening>& whitening,
                      const std::string& name) {
   Header header(name);
-  header.line("/* Written by `qcortex export`: {2} neurons after {3} patches. */",
-              model.design.settings.neurons, model.counters.patches);
-  header.line("#ifndef {1}_QCORTEX_H\n#define {1}_QCORTEX_H\n\n#include <qcortex/qcortex.h>\n");
+  header.begin(model, "QCORTEX");
   add_learner(header, model);
-  if (whitening) add_whitening(header, *whitening, model.whitening->log);
+  if (whitening) add_whitening(header, model, *whitening);
+  header.line("\n#endif");
+  return header.take();
+}
+
+std::string frozen_header(const Model& model, const FrozenModel& frozen, const std::string& name) {
+  Header header(name);
+  header.begin(model, "QCORTEX_FROZEN");
+  header.line("#define {1}_NEURONS {2}", frozen.filters.shifts.size());
+  header.line("#define {1}_CODE_FRACTION {2}", FrozenModel::code_fraction);
+  add_raw_inputs(header, model, frozen.scale, frozen.patterns.shifts.size());
+  add_matrix(header, "filters", frozen.filters);
+  add_matrix(header, "patterns", frozen.patterns);
   header.line("\n#endif");
   return header.take();
 }

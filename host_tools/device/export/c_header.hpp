@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "host_tools/device/export/frozen_model.hpp"
 #include "host_tools/device/export/integer_whitening.hpp"
 #include "host_tools/model/model.hpp"
 
@@ -14,5 +15,8 @@ void check_header_name(const std::string& name);
 /// The text of a header for C99 and C++. `model` is one that the core can run.
 std::string c_header(const Model& model, const std::optional<IntegerWhitening>& whitening,
                      const std::string& name);
+
+/// The same for firmware that does not learn. It may share a program and a name with the other.
+std::string frozen_header(const Model& model, const FrozenModel& frozen, const std::string& name);
 
 }  // namespace qcortex::host

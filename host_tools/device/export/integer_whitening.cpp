@@ -37,11 +37,7 @@ IntegerWhitening::IntegerWhitening(const Whitening& whitening, double counts_per
   if (!whitening.whitening.allFinite() || !whitening.mean.allFinite()) {
     fail("the whitening holds NaN or infinity");
   }
-  const Vector mean = whitening.mean * scale;
-  if (mean.cwiseAbs().maxCoeff() > INT32_MAX) {
-    fail("at a scale of {:g}, the mean of the raw values does not fit in 32 bits: lower `scale`",
-         scale);
-  }
+  const Vector mean = mean_counts(whitening, scale);
 
   // Each row is scaled by the largest power of two at which it fits in 16 bits.
   Vector gains(whitening.kept());
@@ -82,6 +78,15 @@ qcortex_whitener IntegerWhitening::whitener() const {
           .fine = fine.empty() ? nullptr : fine.data(),
           .offsets = offsets.data(),
           .shifts = shifts.data()};
+}
+
+Vector mean_counts(const Whitening& whitening, double scale) {
+  Vector mean = whitening.mean * scale;
+  if (mean.cwiseAbs().maxCoeff() > INT32_MAX) {
+    fail("at a scale of {:g}, the mean of the raw values does not fit in 32 bits: lower `scale`",
+         scale);
+  }
+  return mean;
 }
 
 double count_noise(const Whitening& whitening, double scale) {

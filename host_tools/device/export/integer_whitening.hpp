@@ -26,6 +26,9 @@ struct IntegerWhitening {
   double error = 0;
 };
 
+/// The mean raw sample in counts. Refuses one that does not fit in 32 bits.
+Vector mean_counts(const Whitening& whitening, double scale);
+
 /// What rounding the raw values to whole counts adds to the worst component, r.m.s.
 double count_noise(const Whitening& whitening, double scale);
 

@@ -127,6 +127,9 @@ template <class Operand>
 [[gnu::always_inline]] inline bool look_up(const DriveTable<Operand>& table,
                                            const std::int32_t* sums, int count, int shift,
                                            std::int32_t limit, Operand* drives) {
+#ifndef __OPTIMIZE__
+  return false;  // such a build cannot spare the registers
+#endif
   if (shift < 2) return false;
   const std::int32_t* next = sums;
   const std::int32_t* end = sums + count;

@@ -1,0 +1,50 @@
+# Usage: cmake -DOUTPUT=FOLDER -P cmake/sources.cmake
+# Writes the core as FOLDER/sources/, a flat folder that needs no include path, and as
+# FOLDER/qcortex-arduino.zip, a library for Arduino and PlatformIO.
+cmake_minimum_required(VERSION 3.25)
+cmake_path(GET CMAKE_CURRENT_LIST_DIR PARENT_PATH root)
+cmake_path(ABSOLUTE_PATH OUTPUT)
+set(flat ${OUTPUT}/sources)
+
+# A file's name from the path by which it is included: rule/bus.hpp is qcortex_rule_bus.hpp.
+function(flat_name path result)
+  string(REGEX REPLACE "^qcortex/" "" name ${path})
+  string(REPLACE "/" "_" name qcortex_${name})
+  string(REPLACE qcortex_qcortex. qcortex. name ${name})
+  set(${result} ${name} PARENT_SCOPE)
+endfunction()
+
+file(REMOVE_RECURSE ${flat})
+foreach(tree include src)
+  file(GLOB_RECURSE paths RELATIVE ${root}/${tree} ${root}/${tree}/*.h ${root}/${tree}/*.[ch]pp)
+  foreach(path IN LISTS paths)
+    file(READ ${root}/${tree}/${path} text)
+    string(REGEX MATCHALL "#include \"[^\"]+\"" lines "${text}")
+    foreach(line IN LISTS lines)
+      string(REGEX REPLACE "#include |\"" "" included ${line})
+      flat_name(${included} name)
+      string(REPLACE ${line} "#include \"${name}\"" text "${text}")
+    endforeach()
+    flat_name(${path} name)
+    if(EXISTS ${flat}/${name})
+      message(FATAL_ERROR "Two files would be named ${name}")
+    endif()
+    file(WRITE ${flat}/${name} "${text}")
+  endforeach()
+endforeach()
+file(COPY ${root}/LICENSE DESTINATION ${flat})
+
+file(READ ${root}/CMakeLists.txt project)
+string(REGEX MATCH "qcortex VERSION ([0-9.]+)" project "${project}")
+set(version ${CMAKE_MATCH_1})
+
+set(library ${OUTPUT}/arduino/qcortex)
+file(REMOVE_RECURSE ${library})
+file(COPY ${flat}/ DESTINATION ${library}/src PATTERN LICENSE EXCLUDE)
+file(COPY ${root}/LICENSE DESTINATION ${library})
+file(COPY ${root}/examples/arduino/ DESTINATION ${library}/examples)
+foreach(manifest library.properties library.json)
+  configure_file(${root}/cmake/arduino/${manifest} ${library}/${manifest} @ONLY)
+endforeach()
+execute_process(COMMAND ${CMAKE_COMMAND} -E tar cf ../qcortex-arduino.zip --format=zip qcortex
+                WORKING_DIRECTORY ${OUTPUT}/arduino COMMAND_ERROR_IS_FATAL ANY)

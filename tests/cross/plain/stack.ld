@@ -1,0 +1,1 @@
+stack_size = 6K; /* unoptimised code needs more than the boards reserve */

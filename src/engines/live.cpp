@@ -31,7 +31,7 @@ Tracker* create(LiveSettings settings, std::span<std::byte> memory) {
 template <class Kernel>
 qcortex::LiveEngine qcortex::live_engine_of() {
   using namespace QCORTEX_KERNEL;
-  return {this_kernel_name, live::memory_for, live::create};
+  return {Kernel::name, live::memory_for, live::create};
 }
 
 template qcortex::LiveEngine qcortex::live_engine_of<qcortex::kernels::QCORTEX_KERNEL>();

@@ -2,11 +2,13 @@
 """Run clang-tidy on the named C and C++ sources, or on all of them.
 
 Each is read with the flags of a build that compiles it: the host's if there is one, or else a cross
-build's. What is compiled once for each kernel is read once for each.
+build's. What is compiled once for each kernel is read once for each. Most of the time goes to
+library headers, so sources with the same flags are read together where their private names allow.
 """
 
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -16,6 +18,11 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 BUILDS = ROOT / "build" / "tidy"
+BATCH = 16
+PRIVATE = re.compile(r"^namespace \{$(.*?)^\}  // namespace$", re.MULTILINE | re.DOTALL)
+DECLARED = re.compile(
+    r"^(?:struct |class |enum class )(\w+)|^\w[^(={\n]*?(\w+) ?[(={\[]", re.MULTILINE
+)
 EXAMPLE = ROOT / "examples" / "firmware"
 
 
@@ -69,12 +76,38 @@ def clang_flags(entry: dict[str, str]) -> list[str]:
     return flags
 
 
-def passes(source: Path, flags: list[str]) -> bool:
-    done = subprocess.run(
-        ["clang-tidy", "--quiet", source, "--", *flags, "-w"], capture_output=True, text=True
-    )
+@cache
+def private_names(source: Path) -> set[str]:
+    text = source.read_text()
+    names = {a or b for block in PRIVATE.findall(text) for a, b in DECLARED.findall(block)}
+    if re.search(r"^using [\w:]+;|^int main\(", text, re.MULTILINE):
+        names.add("main")  # unused using-declarations are found in the main file only
+    return names
+
+
+def in_batches(jobs: list[tuple[Path, list[str]]]) -> list[tuple[list[Path], list[str]]]:
+    batches: list[tuple[list[Path], list[str]]] = []
+    for source, flags in sorted(jobs):
+        for others, same in batches:
+            clash = any(private_names(source) & private_names(other) for other in others)
+            if same == flags and len(others) < BATCH and not clash and source.suffix == ".cpp":
+                others.append(source)
+                break
+        else:
+            batches.append(([source], flags))
+    return sorted(batches, key=lambda batch: -len(batch[0]))
+
+
+def passes(sources: list[Path], flags: list[str]) -> bool:
+    *others, last = sorted(sources, key=lambda source: "main" in private_names(source))
+    included = [f"-include{source}" for source in others]
+    command = ["clang-tidy", "--quiet", str(last), "--", *flags, *included, "-w"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    if others and "[clang-diagnostic-error]" in done.stdout:  # they do not compile together
+        half = len(sources) // 2
+        return passes(sources[:half], flags) & passes(sources[half:], flags)
     if done.returncode != 0:
-        print(f"{source}:\n{done.stdout}{done.stderr}", flush=True)
+        print(done.stdout + done.stderr, flush=True)
     return done.returncode == 0
 
 
@@ -96,8 +129,10 @@ def main(names: list[str]) -> int:
         jobs.append((source, program_flags + ["-std=c99"] * (source.suffix == ".c")))
 
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        failures = sum(not passed for passed in pool.map(lambda job: passes(*job), jobs))
-    print(f"clang-tidy: {len(jobs)} translation units, {failures} with findings")
+        failures = sum(
+            not passed for passed in pool.map(lambda job: passes(*job), in_batches(jobs))
+        )
+    print(f"clang-tidy: {len(jobs)} sources, {failures} batches with findings")
     return failures > 0
 
 

@@ -112,7 +112,8 @@ def passes(sources: list[Path], flags: list[str]) -> bool:
 
 
 def main(names: list[str]) -> int:
-    names = names or output("git", "ls-files", "*.c", "*.cpp").splitlines()
+    verilated = ":!firmware_model/rtl"  # it includes a header that Verilator writes
+    names = names or output("git", "ls-files", "*.c", "*.cpp", verilated).splitlines()
     sources = {ROOT / name for name in names}
     known = all_compile_commands()
     if any(EXAMPLE in source.parents for source in sources):

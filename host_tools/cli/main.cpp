@@ -12,6 +12,7 @@
   X(compare) \
   X(sweep) \
   X(golden) \
+  X(rtl) \
   X(paper) \
   X(export)
 // clang-format on

@@ -222,9 +222,12 @@ class Layer:
             self.under_penalty()
         self.write("weights", self.w)
         self.write("carries", self.g)
+        self.write("kinds", self.kind)
+        self.write("polarities", self.polarity)
 
     def play(self, responder, probe, carrier, shift, own):
         c = sat16(near(responder @ probe.T - own * (self.n == self.n.T), shift))
+        self.write("overlaps", c)
         for j in range(self.s.NEURONS):
             self.g = sat32(self.g - np.outer(c[:, j], carrier[j]))
         return c
@@ -328,6 +331,7 @@ class Layer:
         voice = near_each(self.g, k - self.boost)
         self.g = voice << 14
         self.write("tangents", self.g)
+        self.files["shifts"].append(k)
 
         self.play(self.w, voice, self.w, 14, 0)
 
@@ -353,8 +357,10 @@ class Layer:
                 self.store(self.w * (root((20480 << 16) // row) << 6), number)
             else:
                 self.store((self.w << 14) + sat(self.g, 2**30), number)
+            self.write("settling", self.w)
             if done:
-                return
+                break
+        self.files["passes"].append(number)
 
     def under_penalty(self):
         s = self.s
@@ -374,6 +380,7 @@ class Layer:
 
         self.rprop()
         self.advance(0, 0, 0, 0)
+        self.files["passes"].append(0)
         self.g = 0 * self.g
 
     def learn_laterals(self):

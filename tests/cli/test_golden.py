@@ -6,7 +6,7 @@ import re
 import numpy as np
 import pytest
 from arithmetic_page import SQUARES, Layer, top
-from harness import laplace_mixture, refusal, run
+from harness import laplace_mixture, refusal, run, summary
 
 STAGES = [
     "inputs",
@@ -19,6 +19,12 @@ STAGES = [
     "moved",
     "weights",
     "carries",
+    "shifts",
+    "overlaps",
+    "passes",
+    "settling",
+    "kinds",
+    "polarities",
 ]
 CUSTOM = ("--bits", "inputs=6.3,responses=7.3,drives=5.4,traces=12.4,weights=10.9,steps=6.10")
 
@@ -37,17 +43,26 @@ def reproduce(folder, *options, rows=None, window=60, windows=6):
     rows = laplace_mixture(10, window * windows)[0] if rows is None else rows
     sizes = ("--dim", rows.shape[1], "--window", window, "--windows", windows, "--anneal", 4)
     run("golden", "-", *sizes, *options, "-o", folder, stdin=rows.astype("<f4").tobytes())
+    return follow_the_page(folder)
 
+
+def follow_the_page(folder, first_trace=0):
     settings = json.loads((folder / "settings.json").read_text())
+    windows, window = settings["WINDOWS"], settings["WINDOW"]
     layer = Layer(settings, read_hex(folder / "start.hex"))
+    layer.g[0] = first_trace
     for samples in read_hex(folder / "samples.hex").reshape(windows, window, -1):
         layer.window(samples)
     for name in STAGES:
         assert read_hex(folder / f"{name}.hex").tolist() == layer.files[name], name
-    assert settings["UPDATES"] == layer.u > 0
+    assert settings["UPDATES"] == len(layer.files["passes"]) > 0
+    assert settings["UPDATES"] == (read_hex(folder / "endings.hex") == 1).sum()
     if settings["OBJECTIVE"] != SQUARES:
         responses = np.arange(-top(layer.response), top(layer.response) + 1)
         assert (read_hex(folder / "table.hex")[responses] == layer.table(responses)).all()
+    if layer.shaped:
+        responses = np.arange(-top(layer.response), top(layer.response) + 1)
+        assert (read_hex(folder / "cubes.hex")[responses] == layer.cube(responses)).all()
     return layer.events
 
 
@@ -91,6 +106,45 @@ def test_a_still_window(tmp_path):
 def test_sources_that_turn_the_polarity(tmp_path):
     rows = np.random.default_rng(0).uniform(-(3**0.5), 3**0.5, (150 * 24, 3))
     assert "flat" in reproduce(tmp_path, rows=rows, window=150, windows=24)
+
+
+@pytest.mark.parametrize("inputs", [5, 16])
+def test_the_corner_set_reaches_every_branch(tmp_path, inputs):
+    figures = summary("golden", "--corners", "--dim", inputs, "--precision", "q8", "-o", tmp_path)
+    assert figures["not_reached"] == []
+    full = np.where(np.arange(inputs) % 3 == 1, -1, 1) * (2**31 - 1)
+    seen = {"halved", "crowded", "still", "flat", "mild", "fine", "lost", "tide"}
+    assert seen <= follow_the_page(tmp_path, full)
+
+
+def test_ordinary_vectors_say_what_they_miss(tmp_path):
+    figures = summary("golden", "--dim", 4, "-o", tmp_path)
+    assert {"halved weights", "flat neuron", "end of annealing"} <= set(figures["not_reached"])
+
+
+def test_vectors_go_on_from_a_model_within_a_window(tmp_path):
+    rows, model = laplace_mixture(4, 200)[0], tmp_path / "model.npz"
+    pipe = ("-", "--dim", 4, "--window", 50)
+    run("golden", *pipe, "--windows", 4, "-o", tmp_path / "all", stdin=rows.tobytes())
+    run("learn", *pipe, "-o", model, stdin=rows[:70].tobytes())
+    run("golden", *pipe, "--resume", model, "-o", tmp_path / "rest", stdin=rows[70:].tobytes())
+
+    def both(name):
+        return (read_hex(tmp_path / folder / f"{name}.hex") for folder in ("all", "rest"))
+
+    for name, skipped in ("responses", 70 * 4), ("weights", 4 * 4):
+        whole, rest = both(name)
+        assert rest.tolist() == whole[skipped:].tolist()
+    whole, rest = both("states")
+    assert rest.reshape(4, -1)[1:].tolist() == whole.reshape(5, -1)[2:].tolist()
+    assert rest.reshape(4, -1)[0].astype("u1").tobytes() in np.load(model)["state"].tobytes()
+
+
+def test_vectors_start_from_given_weights(tmp_path):
+    np.save(tmp_path / "start.npy", np.eye(3))
+    run("golden", "--weights", tmp_path / "start.npy", "--window", 20, "-o", tmp_path)
+    assert read_hex(tmp_path / "start.hex").tolist() == (np.eye(3) * 2**14).ravel().tolist()
+    follow_the_page(tmp_path)
 
 
 def test_verilog_and_json_hold_the_same_settings(tmp_path):

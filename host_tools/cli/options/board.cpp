@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "host_tools/cli/options/hardware.hpp"
 #include "host_tools/device/board/emulator.hpp"
 #include "host_tools/support/error.hpp"
 
@@ -36,7 +37,9 @@ void refuse_idle_options(const Arguments& arguments, bool board, bool device) {
 Options board_options() {
   return {
       {"board", "NAME",
-       "learn on an emulated board, such as microbit, netduinoplus2, mps2-an386 or mps3-an547"},
+       "learn on an emulated board, such as microbit, netduinoplus2, mps2-an386 or mps3-an547, "
+       "or on the Verilog (rtl)"},
+      physical_neurons_option(),
       {"firmware", "FILE", "the image for --board, in place of the one that comes with qcortex"},
       {"port", "DEVICE", "learn on the board at the end of this serial line"},
       {"baud", "N",
@@ -92,6 +95,7 @@ std::unique_ptr<Connection> connect_device(const Arguments& arguments) {
 }
 
 std::unique_ptr<Trainer> make_board_trainer(const Arguments& arguments, const Model& start) {
+  if (auto rtl = make_rtl_board(arguments, start, board_options())) return rtl;
   const std::optional<BoardSettings> settings = read_board_settings(arguments);
   if (!settings) return nullptr;
   if (start.design.floating) fail("the firmware has integers only; choose --precision q16 or q8");

@@ -1,13 +1,9 @@
 #include "host_tools/device/golden/golden.hpp"
 
-#include <fmt/core.h>
-
 #include <array>
-#include <nlohmann/json.hpp>
-#include <utility>
 
-#include "host_tools/device/golden/watched_learner.hpp"
-#include "host_tools/io/files/output_file.hpp"
+#include "host_tools/device/golden/hex_file.hpp"
+#include "host_tools/device/golden/state_section.hpp"
 #include "host_tools/support/error.hpp"
 
 namespace qcortex::host {
@@ -16,163 +12,130 @@ namespace {
 /// The files are built in memory, at three to nine bytes a value.
 constexpr std::uint64_t most_values = 100'000'000;
 
-/// A file for $readmemh.
-class HexFile {
- public:
-  HexFile(const char* name, int bits) : name_(name), bits_(bits) {}
+enum class Ending : std::uint8_t { waits, updates, still };
 
-  void add(std::int32_t value) {
-    const std::uint32_t field = static_cast<std::uint32_t>(value) << (32 - bits_) >> (32 - bits_);
-    fmt::format_to(std::back_inserter(lines_), "{:0{}x}\n", field, (bits_ + 3) / 4);
-    ++count_;
+class Vectors {
+ public:
+  explicit Vectors(const HostLearner& learner) : formats_(learner->settings().formats) {
+    for (int n = 0; n < learner->settings().neurons; ++n) {
+      for (int i = 0; i < learner->settings().inputs; ++i)
+        start_.add(learner->synapse(n, i).weight);
+    }
+    states_.add_all(state_section(learner.checkpoint()));
   }
 
-  template <class Values>
-  void add_all(const Values& values) {
-    for (const auto value : std::span(values.data(), values.size())) add(value);
+  void add_window(const WatchedLearner& watched, Ending ending) {
+    const StageRecord& record = watched.stages();
+    samples_.add_all(watched.samples());
+    inputs_.add_all(watched.inputs());
+    for (std::size_t index = 0; index < stage_count; ++index) {
+      const auto stage = static_cast<Stage>(index);
+      if (!record.reached(stage)) continue;
+      const Integers& raw = record.raw(stage);
+      stages_[index].add_all(
+          raw.bottomRows(stage < Stage::trace ? watched.samples().rows() : raw.rows()));
+    }
+    endings_.add(static_cast<int>(ending));
+    if (ending == Ending::updates) add_update(*watched.learner(), record);
+    states_.add_all(state_section(watched.learner().checkpoint()));
   }
 
   void write(const std::string& folder) const {
-    OutputFile file(fmt::format("{}/{}.hex", folder, name_));
-    file.write(fmt::format("// {}: {} values of {} bits\n", name_, count_, bits_));
-    file.write(lines_);
-    file.commit();
+    for (const HexFile* file : {&start_, &samples_, &inputs_, &endings_, &states_, &shifts_,
+                                &overlaps_, &passes_, &settling_, &kinds_, &polarities_}) {
+      file->write(folder);
+    }
+    for (const HexFile& file : stages_) file.write(folder);
   }
 
  private:
-  const char* name_;
-  int bits_;
-  std::uint64_t count_ = 0;
-  std::string lines_;
-};
-
-HexFile starting_weights(const Learner& learner) {
-  HexFile file("start", WeightFormat::bits);
-  for (int n = 0; n < learner.settings().neurons; ++n) {
-    for (int i = 0; i < learner.settings().inputs; ++i) file.add(learner.synapse(n, i).weight);
-  }
-  return file;
-}
-
-HexFile drive_table(const Settings& settings) {
-  const Formats& f = settings.formats;
-  HexFile file("table", f.drive.bits);
-  if (definition(settings.objective).slope == nullptr) return file;
-  const std::int32_t top = largest(f.response);
-  const auto add = [&](std::int32_t first, std::int32_t last) {
-    for (std::int32_t response = first; response <= last; ++response) {
-      file.add(drive_for(settings.objective, response, f.response, f.drive));
+  void add_update(const Learner& learner, const StageRecord& record) {
+    if (record.reached(Stage::tangent)) {
+      shifts_.add(formats_.trace.fraction + WeightFormat::fraction -
+                  record.fraction(Stage::tangent));
     }
-  };
-  add(0, top);
-  file.add(0);
-  add(-top, -1);
-  return file;
-}
-
-/// In the order of `Stage`.
-std::array<HexFile, stage_count> stage_files(const Formats& f) {
-  return {{{"responses", f.response.bits},
-           {"drives", f.drive.bits},
-           {"traces", f.trace.bits},
-           {"tangents", 32},
-           {"gradients", 32},
-           {"steps", f.step.bits},
-           {"moved", WeightFormat::bits},
-           {"weights", WeightFormat::bits},
-           {"carries", f.trace.bits}}};
-}
-
-nlohmann::ordered_json parameters(const Settings& s) {
-  const ObjectiveDefinition& objective = definition(s.objective);
-  nlohmann::ordered_json all = {{"INPUTS", s.inputs},
-                                {"NEURONS", s.neurons},
-                                {"SEED", s.seed},
-                                {"OBJECTIVE", s.objective},
-                                {"DECORRELATION", s.decorrelation},
-                                {"REVERSAL", s.reversal},
-                                {"ADAPT_POLARITY", int{s.adapt_polarity}},
-                                {"WINDOW", s.window},
-                                {"ANNEAL", s.anneal},
-                                {"GROWTH", s.growth},
-                                {"SHRINK", s.shrink},
-                                {"FIRST_STEP", s.first_step},
-                                {"FIRST_FLOOR", s.first_floor},
-                                {"LAST_FLOOR", s.last_floor},
-                                {"CEILING", s.ceiling},
-                                {"CARRY", s.carry},
-                                {"CONTRAST_LIMIT", s.contrast_limit},
-                                {"LAMBDA", s.lambda},
-                                {"GAIN", objective.gain},
-                                {"DEGREE", objective.degree},
-                                {"BOUNDED", int{objective.bounded}},
-                                {"BYTE_WEIGHTS", int{s.formats.byte_weights}}};
-  const Formats& f = s.formats;
-  for (const auto& [name, format] : {std::pair<std::string, Format>{"INPUT", f.input},
-                                     {"RESPONSE", f.response},
-                                     {"DRIVE", f.drive},
-                                     {"TRACE", f.trace},
-                                     {"WEIGHT", f.weight},
-                                     {"STEP", f.step}}) {
-    all[name + "_BITS"] = format.bits;
-    all[name + "_FRACTION"] = format.fraction;
-    all[name + "_ROUNDING"] = format.rounding;
+    for (const Integers& playback : record.overlaps()) overlaps_.add_all(playback);
+    passes_.add(static_cast<int>(record.settling().size()));
+    for (const Integers& weights : record.settling()) settling_.add_all(weights);
+    for (int n = 0; n < learner.settings().neurons; ++n) {
+      kinds_.add(static_cast<int>(learner.kind(n)));
+      polarities_.add(learner.polarity(n));
+    }
   }
-  return all;
-}
 
-std::string as_verilog(const nlohmann::ordered_json& parameters) {
-  std::string text;
-  for (const auto& [name, value] : parameters.items()) {
-    // A number with no size holds only 32 signed bits.
-    text +=
-        fmt::format("localparam {} = {}{};\n", name, value > INT32_MAX ? "32'd" : "", value.dump());
-  }
-  return text;
-}
+  Formats formats_;
+  HexFile start_{"start", WeightFormat::bits};
+  HexFile samples_{"samples", SampleFormat::bits};
+  HexFile inputs_{"inputs", formats_.input.bits};
+  HexFile endings_{"endings", 4};
+  HexFile states_{"states", 8};
+  HexFile shifts_{"shifts", 8};
+  HexFile overlaps_{"overlaps", 16};
+  HexFile passes_{"passes", 8};
+  HexFile settling_{"settling", WeightFormat::bits};
+  HexFile kinds_{"kinds", 4};
+  HexFile polarities_{"polarities", 2};
+  /// In the order of `Stage`.
+  std::array<HexFile, stage_count> stages_{{{"responses", formats_.response.bits},
+                                            {"drives", formats_.drive.bits},
+                                            {"traces", formats_.trace.bits},
+                                            {"tangents", 32},
+                                            {"gradients", 32},
+                                            {"steps", formats_.step.bits},
+                                            {"moved", WeightFormat::bits},
+                                            {"weights", WeightFormat::bits},
+                                            {"carries", formats_.trace.bits}}};
+};
 
 }  // namespace
 
-std::uint64_t write_golden_vectors(const Settings& settings, Feed& feed, int windows, int kernel,
-                                   const std::string& folder) {
-  const std::uint64_t per_window =
-      std::uint64_t{settings.window} * 2 * (settings.inputs + settings.neurons) +
-      std::uint64_t{7} * settings.inputs * settings.neurons;
+void require_room_for_vectors(const Settings& settings, int windows) {
+  const std::uint64_t neurons = settings.neurons;
+  const std::uint64_t per_window = 2 * (settings.inputs + neurons) * settings.window +
+                                   (16 * settings.inputs + 2 * neurons) * neurons;
   if (per_window * windows > most_values) {
     fail("these vectors would hold {} values, and the limit is {}: lower `windows` or `window`",
          per_window * windows, most_values);
   }
-  WatchedLearner watched(settings, feed, kernel);
-  const HexFile start = starting_weights(*watched.learner());
-  HexFile samples("samples", SampleFormat::bits);
-  HexFile inputs("inputs", settings.formats.input.bits);
-  auto stages = stage_files(settings.formats);
+}
+
+GoldenSet write_golden_vectors(const Model& start, Feed& feed, int windows, int kernel,
+                               const std::string& folder, Parameters more) {
+  const Settings& settings = start.design.settings;
+  if (start.design.floating) fail("golden vectors are integers: choose `precision` q16 or q8");
+  require_room_for_vectors(settings, windows);
+
+  WatchedLearner watched(std::string_view(start.state), feed, kernel);
+  const HostLearner& learner = watched.learner();
+  Vectors vectors(learner);
+  GoldenSet set{};
   for (int window = 0; window < windows; ++window) {
+    const Counters counted = learner->counters();
+    const Schedule scheduled = learner->schedule();
     if (!watched.learn_window()) {
       fail("the stream ended after {} of {} windows of {} patches", window, windows,
            settings.window);
     }
-    samples.add_all(watched.samples());
-    inputs.add_all(watched.inputs());
-    for (std::size_t index = 0; index < stage_count; ++index) {
-      const auto stage = static_cast<Stage>(index);
-      if (watched.stages().reached(stage)) stages[index].add_all(watched.stages().raw(stage));
+    const Counters& counters = learner->counters();
+    vectors.add_window(watched, counters.updates > counted.updates               ? Ending::updates
+                                : counters.still_windows > counted.still_windows ? Ending::still
+                                                                                 : Ending::waits);
+    auto branches = branches_taken(watched, counted, scheduled);
+    for (std::size_t b = 0; b < set.branches.size(); ++b) {
+      branches[b].reached = branches[b].reached || set.branches[b].reached;
     }
+    set.branches = std::move(branches);
   }
 
-  const std::uint64_t updates = watched.learner()->counters().updates;
-  nlohmann::ordered_json all = parameters(settings);
-  all["WINDOWS"] = windows;
-  all["UPDATES"] = updates;
+  set.updates = learner->counters().updates - start.counters.updates;
+  more.emplace_back("WINDOWS", windows);
+  more.emplace_back("UPDATES", set.updates);
+  more.emplace_back("FIRST_POSITION", start.counters.patches % settings.window);
+  more.emplace_back("STATE_BYTES", state_section(learner.checkpoint()).size());
   make_output_folder(folder);
-  start.write(folder);
-  drive_table(settings).write(folder);
-  samples.write(folder);
-  inputs.write(folder);
-  for (const HexFile& file : stages) file.write(folder);
-  write_file(folder + "/settings.vh", as_verilog(all));
-  write_file(folder + "/settings.json", all.dump(2) + "\n");
-  return updates;
+  vectors.write(folder);
+  write_parameters(settings, more, folder);
+  return set;
 }
 
 }  // namespace qcortex::host

@@ -19,9 +19,18 @@ StageRecord::StageRecord(const Settings& settings) {
 
 void StageRecord::see(Stage stage, int neuron, int first, const std::int32_t* raw, int count,
                       int fraction) {
-  if (stage > Stage::carry) return;
-  Entry& entry = entries_[static_cast<std::size_t>(stage)];
   const Eigen::Map<const Eigen::VectorXi> seen(raw, count);
+  if (stage > Stage::carry) {
+    const Integers& synapses = at(Stage::trace).raw;
+    const bool overlap = stage == Stage::overlap;
+    std::vector<Integers>& rounds = overlap ? overlaps_ : settling_;
+    if (neuron == 0 && first == 0) {
+      rounds.emplace_back(synapses.rows(), overlap ? synapses.rows() : synapses.cols());
+    }
+    rounds.back().row(neuron).segment(first, count) = seen;
+    return;
+  }
+  Entry& entry = entries_[static_cast<std::size_t>(stage)];
   if (is_per_patch(stage)) {
     entry.raw.col(neuron).segment(first, count) = seen;
   } else {
@@ -33,6 +42,9 @@ void StageRecord::see(Stage stage, int neuron, int first, const std::int32_t* ra
 
 void StageRecord::clear() {
   for (Entry& entry : entries_) entry.reached = false;
+  overlaps_.clear();
+  settling_.clear();
+  events_.clear();
 }
 
 Matrix StageRecord::values(Stage stage) const {

@@ -15,8 +15,9 @@ using Shorts = Eigen::Matrix<std::int16_t, Eigen::Dynamic, Eigen::Dynamic, Eigen
 class WatchedLearner {
  public:
   WatchedLearner(const Settings& settings, Feed& feed, int kernel);
+  WatchedLearner(std::string_view checkpoint, Feed& feed, int kernel);
 
-  /// Learns from the next window. False if the stream ends first.
+  /// Learns up to the end of a window. False if the stream ends first.
   bool learn_window();
 
   const HostLearner& learner() const { return learner_; }
@@ -26,6 +27,7 @@ class WatchedLearner {
   const Shorts& samples() const { return samples_; }
   const Shorts& inputs() const { return inputs_; }
   const StageRecord& stages() const { return stages_; }
+  int saturated_inputs() const { return saturated_inputs_; }
 
  private:
   bool read_window();
@@ -36,6 +38,7 @@ class WatchedLearner {
   Rows patches_;
   Shorts samples_;
   Shorts inputs_;
+  int saturated_inputs_ = 0;
   StageRecord stages_;
   HostLearner learner_;
 };

@@ -8,6 +8,7 @@
   X(stream) \
   X(learn) \
   X(track) \
+  X(show) \
   X(encode) \
   X(compare) \
   X(sweep) \

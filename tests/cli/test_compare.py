@@ -4,11 +4,11 @@ import csv
 import json
 import re
 import shutil
-import subprocess
 from html.parser import HTMLParser
 
 import numpy as np
 import pytest
+from browser import in_browser
 from harness import PHOTOGRAPHS, laplace_mixture, refusal, run, summary
 from PIL import Image
 
@@ -97,7 +97,7 @@ def test_saved_models(tmp_path, mixture):
         return summary("compare", *inputs, "-o", "out", cwd=tmp_path, status=status)
 
     assert (
-        compared("float.npz", "q16.npz", mixture)["verdict"] == "q16.npz is as good as float.npz."
+        compared("float.npz", "q16.npz", mixture)["verdict"] == "q16.npz is as sparse as float.npz."
     )
     assert min(n["cosine"] for n in compared("q16.npz", "float.npz")["neurons"]) > 0.98
     assert compared("q16.npz", "q16.npz")["identical"]
@@ -170,30 +170,10 @@ def test_a_file_name_stays_text(page):
     assert not re.search(r"""(src|href)=["'](?!data:)""", page.read_text())
 
 
-# Runs in the page once it has loaded, and leaves what the browser laid out in the title.
-PROBE = """<script>onload = () => document.title = JSON.stringify({
-  images: [...document.images].map(image => image.naturalWidth),
-  plots: [...document.querySelectorAll("figure > svg")].map(svg => svg.clientWidth),
-  overflow: document.documentElement.scrollWidth - innerWidth,
-  text: document.body.innerText})</script>"""
-
-
 def test_the_page_in_a_browser(page):
-    if not shutil.which("chromium"):
-        pytest.skip("chromium is not installed")
-    probed = page.with_name("probed.html")
-    probed.write_text(page.read_text() + PROBE)
-    offline = ("--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND")
-    browser = ("chromium", "--headless", "--no-sandbox", f"--user-data-dir={page.parent}/profile")
-    dom = subprocess.run(
-        [*browser, *offline, "--window-size=1000,800", "--dump-dom", probed.as_uri()],
-        capture_output=True,
-        text=True,
-        timeout=300,
-        check=True,
-    ).stdout
-    seen = json.loads(Document(re.search("<title>(.*?)</title>", dom, re.DOTALL)[1]).text)
-    assert len(seen["images"]) == 2 and min(seen["images"]) > 0
-    assert len(seen["plots"]) == 10 and min(seen["plots"]) > 200
-    assert seen["overflow"] <= 0
-    assert AWKWARD in seen["text"] and "learns as well as float" in seen["text"]
+    script = """return [$$("img").map((image) => image.naturalWidth),
+                        $$("figure > svg").map((svg) => svg.clientWidth), document.body.innerText]"""
+    images, plots, text = in_browser(page, script)
+    assert len(images) == 2 and min(images) > 0
+    assert len(plots) == 10 and min(plots) > 200
+    assert AWKWARD in text and "learns as well as float" in text

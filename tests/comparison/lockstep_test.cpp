@@ -98,7 +98,7 @@ TEST_CASE("lockstep catches a wrong shift in the core, and names its stage") {
     chosen_slip = wrong;
     Comparison comparison =
         compare({settings}, experiment_for(settings, kernel_count() - 1),
-                {.seeds = 1, .curve_steps = 1, .mixture = false, .try_proposal = false});
+                {.judge = {.seeds = 1, .mixture = false}, .curve_steps = 1, .try_proposal = false});
     chosen_slip = Slip::none;
     return comparison;
   };

@@ -49,11 +49,11 @@ int compare_saved(const Arguments& arguments, double tolerance) {
 int run(const Arguments& arguments) {
   const std::string folder = arguments.text("output");
   const ComparisonPlan plan{
-      .seeds = static_cast<int>(arguments.integer("seeds", 1, 100)),
-      .lockstep_windows = static_cast<int>(arguments.integer("lockstep", 1, 1'000'000)),
-      .tolerance = arguments.number("tolerance", 0, 1)};
+      .judge = {static_cast<int>(arguments.integer("seeds", 1, 100)),
+                {arguments.number("tolerance", 0, 1), read_separation_margin(arguments)}},
+      .lockstep_windows = static_cast<int>(arguments.integer("lockstep", 1, 1'000'000))};
   if (!arguments.inputs().empty() && arguments.inputs()[0].ends_with(".npz")) {
-    return compare_saved(arguments, plan.tolerance);
+    return compare_saved(arguments, plan.judge.margins.quality);
   }
   const Study study = open_study(arguments);
   prepare_report_folder(folder);
@@ -67,11 +67,11 @@ Command compare_command() {
   const ComparisonPlan plan;
   const Options own{
       {"output,o", "DIR", "the folder for report.html, report.json and the CSV files"},
-      {"seeds", "N", "runs in each arithmetic", std::to_string(plan.seeds)},
+      {"seeds", "N", "runs in each arithmetic", std::to_string(plan.judge.seeds)},
       {"lockstep", "N", "windows that float repeats, spread over the run",
        std::to_string(plan.lockstep_windows)},
       {"tolerance", "X", "the quality that may be lost, where random filters are 0 and float is 1",
-       fmt::format("{}", plan.tolerance)}};
+       fmt::format("{}", plan.judge.margins.quality)}};
   return {"compare",
           "INPUT... -o DIR | MODEL.npz REFERENCE.npz [INPUT...] -o DIR",
           "hold fixed point against float, or one saved model against another",

@@ -11,19 +11,18 @@ namespace qcortex::host {
 namespace {
 
 constexpr ComparisonPlan quick_plan{
-    .seeds = 2, .lockstep_windows = 12, .curve_steps = 8, .try_proposal = false};
+    .judge = {.seeds = 2}, .lockstep_windows = 12, .curve_steps = 8, .try_proposal = false};
 
 Study built_in_study(int threads) {
   Dataset data = open_dataset({.threads = threads}, usual_patches);
   const auto inputs = static_cast<int>(data.train.cols());
   const Design design{default_settings(inputs, inputs)};
-  return {std::move(data),      design, patches_to_finish(design.settings), false,
-          {.threads = threads}, true};
+  return {std::move(data), design, {}, false, {.threads = threads}, true};
 }
 
 void save_results(const Comparison& comparison, const Dataset& data, const std::string& folder) {
   save_whitening(*data.whitening, folder + "/whitening.npz");
-  for (const Trial* trial : {&comparison.fixed, &comparison.floating}) {
+  for (const Trial* trial : {&comparison.fixed, &comparison.floating.reference}) {
     Model model = trial->runs[0].model;
     model.whitening = data.whitening;
     save_model(model, fmt::format("{}/{}.npz", folder, precision_name(model.design)));
@@ -46,8 +45,8 @@ int run(const Arguments& arguments) {
       arguments, report.figures,
       fmt::format("{} neurons learned from {} patches of the built-in photographs, in q16 and in "
                   "float.\nq16.npz, float.npz, whitening.npz and fields.png are in {}\n\n{}",
-                  study.design.settings.neurons, study.patches, folder,
-                  comparison.verdict.words(report.write(folder))));
+                  study.design.settings.neurons, comparison.fixed.runs[0].model.counters.patches,
+                  folder, comparison.verdict.words(report.write(folder))));
   return comparison.verdict.passed() ? 0 : 1;
 }
 

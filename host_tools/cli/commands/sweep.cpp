@@ -1,16 +1,19 @@
 #include "host_tools/studies/sweep/sweep.hpp"
 
-#include <algorithm>
 #include <filesystem>
+#include <functional>
 
 #include "host_tools/cli/options/study.hpp"
 #include "host_tools/cli/summary.hpp"
+#include "host_tools/studies/sweep/cell_store.hpp"
 #include "host_tools/studies/sweep/sweep_report.hpp"
 #include "host_tools/support/error.hpp"
 #include "host_tools/support/quoting.hpp"
 
 namespace qcortex::host {
 namespace {
+
+constexpr const char* this_program = "/proc/self/exe";
 
 /// This command line again, once for each cell.
 int list_cells(const Arguments& arguments, std::size_t cells) {
@@ -26,8 +29,7 @@ int list_cells(const Arguments& arguments, std::size_t cells) {
     if (input == "-") fail("--list needs files, since each cell reads the input again");
     inputs += " " + shell_quoted(input);
   }
-  const std::string program =
-      shell_quoted(std::filesystem::read_symlink("/proc/self/exe").native());
+  const std::string program = shell_quoted(std::filesystem::read_symlink(this_program).native());
   if (fmt::format("{}{}{}", program, options, inputs).find('\n') != std::string::npos) {
     fail("--list gives one command to a line, so no name may hold a line break");
   }
@@ -41,23 +43,23 @@ int run(const Arguments& arguments) {
   if (arguments.has("list") && arguments.has("cell")) fail("give --list or --cell, not both");
   const std::string folder = arguments.text("output");
   const int seeds = static_cast<int>(arguments.integer("seeds", 1, 100));
-  const SweepPlan plan{seeds, 2 * seeds, arguments.number("target", 0, 2)};
+  const SweepPlan plan{seeds, arguments.number("target", 0, 2), read_separation_margin(arguments)};
   const Study study = open_study(arguments);
-  const std::vector<Design> cells = curve_cells(study.design, plan);
-  if (arguments.has("list")) return list_cells(arguments, cells.size());
+  const Experiment experiment = study.experiment();
+  const std::size_t cells = count_curve_cells(study.design, experiment, plan);
+  if (arguments.has("list")) return list_cells(arguments, cells);
 
   prepare_report_folder(folder);
-  const Experiment experiment = study.experiment();
-  CellStore store(folder + "/cells", experiment);
+  CellStore store(folder + "/cells", this_program);
+  const Learn learn_once = std::bind_front(&CellStore::run, &store);
   if (arguments.has("cell")) {
-    const auto cell = arguments.integer("cell", 0, std::ssize(cells) - 1);
-    const CellResult result = store.results({cells[cell]}, "learning")[0];
-    print_summary(arguments, {{"cell", cell}, {"loss", result.loss}},
-                  fmt::format("Cell {} is done.", cell));
+    const auto cell = arguments.integer("cell", 0, static_cast<std::int64_t>(cells) - 1);
+    run_curve_cell(cell, study.design, experiment, plan, learn_once);
+    print_summary(arguments, {{"cell", cell}}, fmt::format("Cell {} is done.", cell));
     return 0;
   }
 
-  const Sweep sweep = run_sweep(study.design, experiment, plan, store);
+  const Sweep sweep = run_sweep(study.design, experiment, plan, learn_once);
   ReportFolder report = sweep_report(sweep, plan, study);
   const std::string page = report.write(folder);
   report.figures["cells_run"] = store.cells_run();

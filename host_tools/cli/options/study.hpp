@@ -5,8 +5,10 @@
 
 namespace qcortex::host {
 
-/// The options of the input, the design and the machine, and --patches.
+/// The options of the input, the design and the machine, --patches and --separation-loss.
 Options study_options();
+
+double read_separation_margin(const Arguments& arguments);
 
 Study open_study(const Arguments& arguments);
 

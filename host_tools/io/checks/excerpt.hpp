@@ -38,6 +38,8 @@ class Excerpt final : public SignalSource {
   /// Takes out `stretches` of this excerpt, and goes to row 0. Gives them back as rows of the
   /// whole source. A long one leaves a break.
   Stretches leave_out(const Stretches& stretches);
+  /// Where a row of this excerpt is in the whole source.
+  std::uint64_t in_whole(std::uint64_t row) const;
 
   const SignalInfo& info() const override { return info_; }
   RowsView next(Eigen::Index most) override;
@@ -47,7 +49,6 @@ class Excerpt final : public SignalSource {
  private:
   /// How many gaps lie before this row of the excerpt.
   std::size_t gaps_before(std::uint64_t row) const;
-  std::uint64_t in_whole(std::uint64_t row) const;
   /// The rows from this one to the next gap, or `most`.
   std::uint64_t unbroken(std::uint64_t row, std::uint64_t most) const;
   template <class Dense>

@@ -23,6 +23,7 @@ class Screening {
   /// The same rows with their baseline.
   SignalSource& unfiltered() { return excerpt_; }
   std::uint64_t length() const { return excerpt_.info().rows.value_or(0); }
+  std::uint64_t in_whole(std::uint64_t row) const { return excerpt_.in_whole(row); }
 
   void leave_out_frozen();
   /// Frozen stretches and glitches.

@@ -3,58 +3,19 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <span>
 
-#include "host_tools/numerics/analysis/sparseness.hpp"
 #include "host_tools/studies/comparison/formats.hpp"
+#include "host_tools/studies/comparison/lockstep_report.hpp"
+#include "host_tools/studies/report/text.hpp"
 
 namespace qcortex::host {
 namespace {
-
-constexpr Eigen::Index mixture_samples = 50'000;
-
-/// "the inputs, the traces and the weights"
-std::string in_words(const std::vector<std::string_view>& names, std::string_view last_joint) {
-  std::string words;
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    if (i > 0) words += i + 1 == names.size() ? last_joint : ", ";
-    words += fmt::format("the {}", names[i]);
-  }
-  return words;
-}
-
-std::vector<std::string_view> faulty_stages(const Lockstep& lockstep) {
-  std::vector<std::string_view> names;
-  for (std::size_t stage = 0; stage < lockstep_stages.size(); ++stage) {
-    if (lockstep.stages[stage].faulty()) names.push_back(lockstep_stages[stage]);
-  }
-  return names;
-}
-
-/// `weights` come from the same stream on the engine that `learn` uses, which cannot be watched.
-Check check_lockstep(const Lockstep& lockstep, const Matrix& weights) {
-  if (const auto faulty = faulty_stages(lockstep); !faulty.empty()) {
-    return {"lockstep", Result::failed,
-            fmt::format("Rounding and saturation do not explain the error in {}.",
-                        in_words(faulty, " and "))};
-  }
-  if (lockstep.weights != weights) {
-    return {"lockstep", Result::failed,
-            "The preset's engine and the general one gave different bits."};
-  }
-  if (lockstep.windows.empty()) {
-    return {"lockstep", Result::not_judged, "No window ended in an update."};
-  }
-  return {"lockstep", Result::passed,
-          fmt::format("Each stage is within its rounding, and {:.2f}% of gradient signs agree.",
-                      100 * lockstep.signs())};
-}
 
 std::string headline(const Comparison& comparison) {
   const std::string name = precision_name(comparison.fixed.design);
   const std::string subject = name == "custom" ? "This design" : name;
   if (!comparison.verdict.passed()) return subject + " is out of tolerance.";
-  return subject + (comparison.scale.meaningful()
+  return subject + (comparison.floating.is_demanding()
                         ? " learns as well as float."
                         : " agrees with float, but neither learns much from this data.");
 }
@@ -62,16 +23,24 @@ std::string headline(const Comparison& comparison) {
 class Comparer {
  public:
   Comparer(const Design& design, const Experiment& experiment, const ComparisonPlan& plan)
-      : experiment_(experiment), plan_(plan), result_{{design}, {in_float(design)}} {
-    if (plan.mixture) {
-      mixture_ = laplace_mixture(settings().inputs, mixture_samples, settings().seed);
-    }
-  }
+      : design_(design),
+        experiment_(experiment),
+        plan_(plan),
+        judge_(design, experiment, plan.judge, [this](const Design& each, const Experiment& data) {
+          // Only the first trials have their curves drawn.
+          return learn(each, data, result_.fixed.runs.empty() ? plan_.curve_steps : 0);
+        }) {}
 
   Comparison run() && {
-    measure();
-    result_.verdict.checks = check_outcome(result_.fixed);
+    const auto follow_in_lockstep = [&] {
+      Experiment whole_run = experiment_;
+      whole_run.patches = learn(design_, experiment_).model.counters.patches;
+      result_.lockstep = run_lockstep(settings(), whole_run, plan_.lockstep_windows);
+    };
+    result_.fixed = judge_.try_formats({settings().formats}, "comparing", {follow_in_lockstep})[0];
+    result_.floating = judge_.standard();
     const Check lockstep = check_lockstep(result_.lockstep, result_.fixed.runs[0].model.weights);
+    result_.verdict.checks = result_.fixed.checks;
     result_.verdict.checks.insert(result_.verdict.checks.begin(), lockstep);
     if (lockstep.result == Result::failed) {
       result_.causes = faulty_stages(result_.lockstep);
@@ -82,61 +51,33 @@ class Comparer {
     }
     result_.verdict.headline = headline(result_);
     result_.proposal = propose_formats(result_.lockstep.ranges, settings());
-    if (plan_.try_proposal) probe({variant("the proposed formats", result_.proposal)});
+    if (plan_.try_proposal) passes("the proposed formats", result_.proposal);
     return std::move(result_);
   }
 
  private:
-  const Settings& settings() const { return result_.fixed.design.settings; }
+  const Settings& settings() const { return design_.settings; }
 
-  void measure() {
-    Jobs jobs{
-        [&] { result_.lockstep = run_lockstep(settings(), experiment_, plan_.lockstep_windows); }};
-    for (Trial* trial : {&result_.floating, &result_.fixed}) {
-      add_trial_jobs(*trial, experiment_, plan_.seeds, plan_.curve_steps, mixture_, jobs);
-    }
-    run_jobs("comparing", jobs, experiment_.machine.threads);
-    result_.scale = {chance_loss(experiment_.held_out), result_.floating.loss().mean};
+  bool passes(std::string change, const Formats& formats) {
+    result_.variants.push_back(
+        {std::move(change), judge_.try_formats({formats}, "trying other formats")[0]});
+    return result_.variants.back().trial.passed();
   }
 
-  std::vector<Check> check_outcome(const Trial& trial) const {
-    return {check_sparseness(trial, result_.floating, result_.scale, plan_.tolerance),
-            check_correlation(trial, result_.floating), check_mixture(trial, result_.floating)};
-  }
-
-  Probe variant(std::string change, const Formats& formats) const {
-    Design design = result_.fixed.design;
-    design.settings.formats = formats;
-    return {std::move(change), {design}};
-  }
-
-  /// Runs and keeps `probes`. The result lasts until the next call.
-  std::span<const Probe> probe(std::vector<Probe> probes) {
-    Jobs jobs;
-    for (Probe& each : probes) {
-      add_trial_jobs(each.trial, experiment_, plan_.seeds, 0, mixture_, jobs);
-    }
-    run_jobs("trying other formats", jobs, experiment_.machine.threads);
-    for (Probe& each : probes) {
-      each.passed = none_failed(check_outcome(each.trial));
-      result_.probes.push_back(std::move(each));
-    }
-    return std::span(result_.probes).last(probes.size());
-  }
-
-  /// The `suspects` for which a run gives `passed`, if they alone go from `base` to `donor`.
+  /// The `suspects` for which a trial gives `passed`, if they alone go from `base` to `donor`.
   std::vector<std::string_view> single_out(const std::vector<Quantity>& suspects,
                                            const Formats& base, const Formats& donor,
                                            std::string_view change, bool passed) {
-    std::vector<Probe> probes(suspects.size());
-    std::ranges::transform(suspects, probes.begin(), [&](const Quantity& signal) {
-      return variant(fmt::format("only the {} {}", signal.name, change),
-                     with_signal(base, signal, donor));
+    std::vector<Formats> formats(suspects.size());
+    std::ranges::transform(suspects, formats.begin(), [&](const Quantity& signal) {
+      return with_signal(base, signal, donor);
     });
-    const auto done = probe(std::move(probes));
+    const std::vector<Trial> trials = judge_.try_formats(formats, "trying other formats");
     std::vector<std::string_view> names;
-    for (std::size_t i = 0; i < done.size(); ++i) {
-      if (done[i].passed == passed) names.push_back(suspects[i].name);
+    for (std::size_t i = 0; i < trials.size(); ++i) {
+      if (trials[i].passed() == passed) names.push_back(suspects[i].name);
+      result_.variants.push_back(
+          {fmt::format("only the {} {}", suspects[i].name, change), trials[i]});
     }
     return names;
   }
@@ -157,7 +98,7 @@ class Comparer {
                       "the same runs pass.",
                       in_words(causes, " or ")));
     }
-    if (suspects.size() < 2 || !probe({variant("every signal as in q16", wide)})[0].passed) {
+    if (suspects.size() < 2 || !passes("every signal as in q16", wide)) {
       return explain(
           "No word length was found at fault, since q16's formats fail too. Look at the "
           "saturations, and try more --seeds or --patches.");
@@ -192,10 +133,11 @@ class Comparer {
     result_.verdict.explanation = std::move(words);
   }
 
+  const Design& design_;
   const Experiment& experiment_;
   const ComparisonPlan& plan_;
   Comparison result_;
-  std::optional<Mixture> mixture_;
+  Judge judge_;
 };
 
 }  // namespace

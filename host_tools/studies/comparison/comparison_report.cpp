@@ -16,21 +16,17 @@ constexpr int float_colour = red;
 
 std::string name_of(const Trial& trial) { return precision_name(trial.design); }
 
-/// Blank where quality has no scale.
-Cell quality_cell(const QualityScale& scale, double loss) {
-  return scale.meaningful() ? Cell(scale(loss)) : Cell();
-}
-
 Table run_table(const Comparison& comparison) {
   Table table({{"precision", "Precision"},
                {"seed", "Seed"},
+               {"patches", "Patches"},
                {"loss", "Held-out loss", 5},
                {"quality", "Quality", 3},
                {"largest_correlation", "Largest correlation", 4}});
-  for (const Trial* trial : {&comparison.fixed, &comparison.floating}) {
+  for (const Trial* trial : {&comparison.fixed, &comparison.floating.reference}) {
     for (const Run& run : trial->runs) {
-      table.add_row({name_of(*trial), run.model.design.settings.seed, run.loss,
-                     quality_cell(comparison.scale, run.loss), run.correlation});
+      table.add_row({name_of(*trial), run.model.design.settings.seed, run.model.counters.patches,
+                     run.loss, comparison.floating.scale(run.loss), run.correlation});
     }
   }
   return table;
@@ -51,23 +47,22 @@ Table saturation_table(const Trial& trial) {
   return table;
 }
 
-Plot learning_curves(const Comparison& comparison, std::uint64_t patches, ReportFolder& report) {
+Plot learning_curves(const Comparison& comparison, ReportFolder& report) {
   Plot plot{.title = "Learning curves",
             .x = {"Patches (thousands)"},
             .y = {"Held-out loss, mean log(1 + a²)"},
-            .y_guides = {{"random filters", comparison.scale.chance}}};
+            .y_guides = {{"random filters", comparison.floating.scale.chance}}};
   Table table({{"precision"}, {"seed"}, {"patches"}, {"loss"}});
-  for (const Trial* trial : {&comparison.fixed, &comparison.floating}) {
+  for (const Trial* trial : {&comparison.fixed, &comparison.floating.reference}) {
     const bool floating = trial->design.floating;
     for (const Run& run : trial->runs) {
       Series series{.label = name_of(*trial),
-                    .y = run.curve,
                     .colour = floating ? float_colour : fixed_colour,
                     .dashed = floating};
-      for (std::size_t step = 0; step < run.curve.size(); ++step) {
-        const std::uint64_t seen = patches * step / (run.curve.size() - 1);
+      for (const auto& [seen, loss] : run.curve) {
         series.x.push_back(static_cast<double>(seen) / 1000);
-        table.add_row({series.label, run.model.design.settings.seed, seen, run.curve[step]});
+        series.y.push_back(loss);
+        table.add_row({series.label, run.model.design.settings.seed, seen, loss});
       }
       plot.series.push_back(series);
     }
@@ -93,7 +88,7 @@ Plot matched_cosines(const Comparison& comparison, ReportFolder& report) {
     plot.series.push_back(series);
     table.add_row({label, run.model.design.settings.seed, matching.median_cosine()});
   };
-  const std::vector<Run>& floats = comparison.floating.runs;
+  const std::vector<Run>& floats = comparison.floating.reference.runs;
   for (std::size_t seed = 0; seed < floats.size(); ++seed) {
     const Matrix& other = floats[(seed + 1) % floats.size()].model.weights;
     add(name_of(comparison.fixed) + " and float", comparison.fixed.runs[seed], other, fixed_colour);
@@ -112,10 +107,10 @@ void report_outcome(const Comparison& comparison, const Study& study, ReportFold
       "therefore held to the spread between float's own seeds. Quality is held-out sparseness, "
       "where random filters are 0 and float's mean is 1.");
   report_fields({name_of(comparison.fixed), comparison.fixed.runs[0].model.weights},
-                {"float", comparison.floating.runs[0].model.weights}, study.data.whitening.get(),
-                report);
-  report.page.figures({{draw(learning_curves(comparison, study.patches, report))},
-                       {draw(matched_cosines(comparison, report))}});
+                {"float", comparison.floating.reference.runs[0].model.weights},
+                study.data.whitening.get(), report);
+  report.page.figures(
+      {{draw(learning_curves(comparison, report))}, {draw(matched_cosines(comparison, report))}});
   report.show("runs", run_table(comparison));
   report.show("saturations", saturation_table(comparison.fixed),
               "Saturations in each whole fixed-point run");
@@ -125,20 +120,22 @@ void report_trials(const Comparison& comparison, ReportFolder& report) {
   Table table({{"design", "Design"},
                {"quality", "Mean quality", 3},
                {"largest_correlation", "Largest correlation", 4},
+               {"separation_loss_db", "Separation lost (dB)", 1},
                {"amari", "Amari index", 4},
                {"bytes_per_synapse", "Bytes per synapse", 2},
                {"result", "Result"}});
   const auto add = [&](const std::string& name, const Trial& trial, const char* result) {
     const Design& design = trial.design;
-    table.add_row({name, quality_cell(comparison.scale, trial.loss().mean),
-                   trial.correlation().mean, trial.amari ? Cell(*trial.amari) : Cell(),
+    table.add_row({name, comparison.floating.scale(trial.loss().mean), trial.correlation().mean,
+                   trial.separation_loss, trial.amari,
                    design.floating ? Cell() : Cell(bytes_per_synapse(design.settings.formats)),
                    result});
   };
   const auto result = [](bool passed) { return passed ? "passed" : "failed"; };
-  add("float", comparison.floating, "reference");
+  add("float", comparison.floating.reference, "reference");
   add(name_of(comparison.fixed), comparison.fixed, result(comparison.verdict.passed()));
-  for (const Probe& probe : comparison.probes) add(probe.change, probe.trial, result(probe.passed));
+  for (const auto& [change, trial] : comparison.variants)
+    add(change, trial, result(trial.passed()));
   report.show("designs", table,
               "Every design that was run. The Amari index is from a known mixture of Laplace "
               "sources, and is 0 when each is recovered exactly.");

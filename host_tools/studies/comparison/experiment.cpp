@@ -8,18 +8,37 @@
 
 namespace qcortex::host {
 
+Run measure_run(Model model, const Experiment& experiment) {
+  const double loss = cauchy_loss(model.weights, experiment.held_out);
+  const double correlation = largest_correlation(model.weights);
+  return {std::move(model), loss, correlation};
+}
+
 Run learn(const Design& design, const Experiment& experiment, int curve_steps) {
   Training training(design, experiment.training, experiment.in_order, experiment.machine.kernel);
-  Run run;
+  decltype(Run::curve) curve;
   for (int step = 0; step < curve_steps; ++step) {
-    const Model model = training.after_patches(experiment.patches * step / curve_steps);
-    run.curve.push_back(cauchy_loss(model.weights, experiment.held_out));
+    const std::uint64_t seen = experiment.patches * step / curve_steps;
+    curve.emplace_back(seen,
+                       cauchy_loss(training.after_patches(seen).weights, experiment.held_out));
   }
-  run.model = training.after_patches(experiment.patches);
-  run.loss = cauchy_loss(run.model.weights, experiment.held_out);
-  run.correlation = largest_correlation(run.model.weights);
-  run.curve.push_back(run.loss);
+  Model model = training.after_patches(experiment.patches);
+  Run run =
+      measure_run(experiment.to_convergence ? training.finish() : std::move(model), experiment);
+  run.curve = std::move(curve);
+  run.curve.emplace_back(run.model.counters.patches, run.loss);
   return run;
+}
+
+Matrix learn_weights(Design design, const Experiment& experiment, RowsView rows,
+                     const Learn& learn) {
+  if (design.settings.rows != 0) design.settings.rows = static_cast<std::uint32_t>(rows.rows());
+  return learn(design, {.training = rows,
+                        .held_out = RowsView(rows.data(), 1, rows.cols()),
+                        .patches = experiment.patches,
+                        .machine = experiment.machine,
+                        .to_convergence = experiment.to_convergence})
+      .model.weights;
 }
 
 Design with_later_seed(Design design, int later) {
@@ -29,7 +48,9 @@ Design with_later_seed(Design design, int later) {
 
 Design in_float(const Design& design) { return {with_q16_formats(design.settings), true}; }
 
-double QualityScale::operator()(double loss) const { return quality(loss, chance, reference); }
+double QualityScale::operator()(double loss) const {
+  return meaningful() ? quality(loss, chance, reference) : NAN;
+}
 
 bool QualityScale::meaningful() const { return std::abs(chance - reference) > 0.01 * chance; }
 

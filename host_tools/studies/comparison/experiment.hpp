@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <utility>
 #include <vector>
 
 #include "host_tools/model/model.hpp"
@@ -14,7 +16,9 @@ struct Experiment {
   RowsView held_out;
   std::uint64_t patches;  ///< how many each run is given
   bool in_order = false;
-  Machine machine = {};  ///< its threads each take whole runs
+  Machine machine = {};      ///< its threads each take whole runs
+  bool has_sources = false;  ///< whether the data are a recording, whose sources can be separated
+  bool to_convergence = false;  ///< whether a run goes on past `patches` until it has converged
 };
 
 /// One design, learned from one seed.
@@ -22,12 +26,22 @@ struct Run {
   Model model;
   double loss = 0;         ///< held out
   double correlation = 0;  ///< the largest between two neurons
-  /// The held-out loss at even distances, from the first patch to the last.
-  std::vector<double> curve = {};
+  /// Patches seen, and the held-out loss after them, from the start to the end.
+  std::vector<std::pair<std::uint64_t, double>> curve = {};
 };
+
+/// `model` with its figures.
+Run measure_run(Model model, const Experiment& experiment);
 
 /// The seed of `design` sets the starting weights and the order of the patches.
 Run learn(const Design& design, const Experiment& experiment, int curve_steps = 0);
+
+/// `learn`, or something that gives the same weights. It is called from many threads.
+using Learn = std::function<Run(const Design&, const Experiment&)>;
+
+/// The weights that `learn` gives from other `rows`.
+Matrix learn_weights(Design design, const Experiment& experiment, RowsView rows,
+                     const Learn& learn);
 
 /// `design` with the seed that comes `later` after its own.
 Design with_later_seed(Design design, int later);
@@ -39,6 +53,7 @@ struct QualityScale {
   double chance;
   double reference;
 
+  /// NaN unless the scale is meaningful.
   double operator()(double loss) const;
   /// False if float itself learned next to nothing, so that the scale only magnifies noise.
   bool meaningful() const;

@@ -1,11 +1,12 @@
 #include "host_tools/studies/comparison/lockstep_report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "host_tools/studies/comparison/formats.hpp"
+#include "host_tools/studies/report/text.hpp"
 
 namespace qcortex::host {
 namespace {
@@ -20,13 +21,14 @@ Table stage_table(const Lockstep& lockstep) {
                {"own_snr_db", "Own SNR (dB)", 1},
                {"own_largest_error", "Own largest error"},
                {"windows", "Windows"},
-               {"unexplained_windows", "Unexplained"}});
+               {"unexplained_windows", "Unexplained"},
+               {"unbounded_windows", "Unbounded"}});
   for (std::size_t index = 0; index < lockstep_stages.size(); ++index) {
     const StageAgreement& stage = lockstep.stages[index];
     if (stage.windows == 0) continue;
     table.add_row({lockstep_stages[index], decibels(stage.accumulated.decibels()),
                    stage.accumulated.largest, decibels(stage.own.decibels()), stage.own.largest,
-                   stage.windows, stage.unexplained});
+                   stage.windows, stage.unexplained, stage.unbounded});
   }
   return table;
 }
@@ -91,7 +93,57 @@ Plot range_plot(std::string_view name, const Range& range, Format proposed) {
                        {"", reach(proposed), reach(proposed), red}}};
 }
 
+/// "the traces in 2 of 48 windows and the weights in 1 of 48 windows"
+std::string stages_with(const Lockstep& lockstep, int StageAgreement::*count) {
+  std::vector<std::string> parts;
+  for (std::size_t index = 0; index < lockstep_stages.size(); ++index) {
+    const StageAgreement& stage = lockstep.stages[index];
+    if (stage.*count == 0) continue;
+    parts.push_back(
+        fmt::format("{} in {} of {} windows", lockstep_stages[index], stage.*count, stage.windows));
+  }
+  return in_words({parts.begin(), parts.end()}, " and ");
+}
+
 }  // namespace
+
+std::vector<std::string_view> faulty_stages(const Lockstep& lockstep) {
+  std::vector<std::string_view> names;
+  for (std::size_t stage = 0; stage < lockstep_stages.size(); ++stage) {
+    if (lockstep.stages[stage].faulty()) names.push_back(lockstep_stages[stage]);
+  }
+  return names;
+}
+
+Check check_lockstep(const Lockstep& lockstep, const Matrix& weights) {
+  if (const auto faulty = faulty_stages(lockstep); !faulty.empty()) {
+    return {"lockstep", Result::failed,
+            fmt::format("Rounding and saturation do not explain the error in {}.",
+                        in_words(faulty, " and "))};
+  }
+  if (lockstep.weights != weights) {
+    return {"lockstep", Result::failed,
+            "The preset's engine and the general one gave different bits."};
+  }
+  if (lockstep.windows.empty()) {
+    return {"lockstep", Result::not_judged, "No window ended in an update."};
+  }
+  const std::string unexplained = stages_with(lockstep, &StageAgreement::unexplained);
+  const std::string unbounded = stages_with(lockstep, &StageAgreement::unbounded);
+  std::string finding;
+  if (!unexplained.empty()) {
+    finding += fmt::format("Rounding does not explain the error in {}: too few to show a fault. ",
+                           unexplained);
+  }
+  if (!unbounded.empty()) finding += fmt::format("No bound holds for {}. ", unbounded);
+  const bool shown = finding.empty();
+  if (shown) {
+    finding = fmt::format("Each stage is within its rounding in all {} windows. ",
+                          lockstep.windows.size());
+  }
+  return {"lockstep", shown ? Result::passed : Result::not_judged,
+          fmt::format("{}{:.2f}% of gradient signs agree.", finding, 100 * lockstep.signs())};
+}
 
 void report_lockstep(const Lockstep& lockstep, ReportFolder& report) {
   report.page.heading("Lockstep");
@@ -99,7 +151,8 @@ void report_lockstep(const Lockstep& lockstep, ReportFolder& report) {
       "Float repeats single windows from the state of the fixed-point learner, which isolates the "
       "error of the arithmetic. A stage's own error is what it adds when float starts from the "
       "integers of the stage before. A window is unexplained if that is more than rounding and "
-      "saturation allow. A blank ratio means no error.");
+      "saturation allow, and unbounded if they could explain any error. A blank ratio means no "
+      "error.");
   report.show("lockstep", stage_table(lockstep));
   report.keep("windows", window_table(lockstep));
   report.figures["signs_agree"] = lockstep.signs();

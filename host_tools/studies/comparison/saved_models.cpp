@@ -6,7 +6,9 @@
 #include "host_tools/numerics/analysis/sparseness.hpp"
 #include "host_tools/numerics/linalg/product.hpp"
 #include "host_tools/studies/comparison/field_report.hpp"
+#include "host_tools/studies/comparison/judge.hpp"
 #include "host_tools/studies/comparison/study.hpp"
+#include "host_tools/studies/report/text.hpp"
 #include "host_tools/support/error.hpp"
 
 namespace qcortex::host {
@@ -46,7 +48,7 @@ Check check_fields(const Matrix& fewer, const Matrix& more, bool judged) {
                   found, chance);
   if (!judged) return {"fields", Result::not_judged, finding + "."};
   const double least = chance + (1 - chance) / 4;
-  return {"fields", found >= least - 1e-9 ? Result::passed : Result::failed,
+  return {"fields", result_of(found >= least - 1e-9),
           fmt::format("{}, and must reach {:.3f}.", finding, least)};
 }
 
@@ -88,21 +90,19 @@ Verdict compare_models(const SavedModel& subject, const SavedModel& reference,
     fail("the data have {} inputs, and {} has {}", data->held_out.cols(), reference.path,
          more.weights.cols());
   }
-  const Trial judged = trial_of(subject.model, fewer.weights, data);
+  Trial judged = trial_of(subject.model, fewer.weights, data);
   const Trial standard = trial_of(reference.model, more.weights, data);
+  const double chance = data ? chance_loss(view(data->held_out)) : NAN;
+  Standard{standard, {chance, standard.loss().mean}}.judge(judged, {.quality = tolerance});
   const bool identical =
       fewer.weights.rows() == more.weights.rows() && fewer.weights == more.weights;
   if (fewer.weights.rows() > more.weights.rows()) std::swap(fewer, more);
 
-  Verdict verdict;
-  verdict.checks = {
-      data ? check_sparseness(judged, standard,
-                              {chance_loss(view(data->held_out)), standard.loss().mean}, tolerance)
-           : Check{"sparseness", Result::not_judged, "Name the data after the models to judge it."},
-      check_correlation(judged, standard), check_fields(fewer.weights, more.weights, !data)};
+  Verdict verdict{judged.checks};
+  verdict.checks.push_back(check_fields(fewer.weights, more.weights, !data));
   const char* relation = !verdict.passed() ? "is out of tolerance against"
                          : identical       ? "has the very weights of"
-                         : data            ? "is as good as"
+                         : data            ? "is as sparse as"
                                            : "has fields like those of";
   verdict.headline = fmt::format("{} {} {}.", subject.path, relation, reference.path);
 

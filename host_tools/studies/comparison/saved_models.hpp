@@ -4,6 +4,7 @@
 #include <string>
 
 #include "host_tools/io/feeds/dataset.hpp"
+#include "host_tools/model/model.hpp"
 #include "host_tools/studies/comparison/verdict.hpp"
 
 namespace qcortex::host {

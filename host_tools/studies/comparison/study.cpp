@@ -3,17 +3,22 @@
 #include <fmt/core.h>
 
 #include "host_tools/io/readers/image_source.hpp"
+#include "host_tools/numerics/pca/whitening.hpp"
 #include "host_tools/studies/comparison/formats.hpp"
+#include "host_tools/studies/report/text.hpp"
 
 namespace qcortex::host {
 
-Experiment Study::experiment() const {
-  return {view(data.train), view(data.held_out), patches, in_order, machine};
-}
+bool is_recording(const Dataset& data) { return !data.whitening || data.whitening->side == 0; }
 
-std::string setting_text(const nlohmann::ordered_json& value) {
-  if (value.is_string()) return value;
-  return value.is_number_float() ? fmt::format("{:.4g}", value.get<double>()) : value.dump();
+Experiment Study::experiment() const {
+  return {.training = view(data.train),
+          .held_out = view(data.held_out),
+          .patches = patches.value_or(patches_to_finish(design.settings)),
+          .in_order = in_order,
+          .machine = machine,
+          .has_sources = is_recording(data),
+          .to_convergence = !patches};
 }
 
 void report_data(const Dataset& data, ReportFolder& report) {
@@ -36,15 +41,10 @@ void report_study(const Study& study, ReportFolder& report) {
   report_data(study.data, report);
   if (study.built_in) report.page.code(built_in_credits());
   nlohmann::ordered_json settings = describe(study.design);
-  settings["patches"] = study.patches;
+  settings["patches"] = study.experiment().patches;
   report.figures["settings"] = settings;
-  settings.erase("formats");
-  std::string words;
-  for (const auto& [name, value] : settings.items()) {
-    words += fmt::format("{}{} {}", words.empty() ? "" : ", ", name, setting_text(value));
-  }
   report.page.heading("Settings");
-  report.page.paragraph(words + ".");
+  report.page.paragraph(settings_in_words(settings));
   report.page.code(format_options(study.design.settings.formats));
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <string>
+#include <optional>
 
 #include "host_tools/io/feeds/dataset.hpp"
 #include "host_tools/studies/comparison/experiment.hpp"
@@ -17,14 +17,14 @@ struct Study {
 
   Dataset data;
   Design design;
-  std::uint64_t patches;
+  std::optional<std::uint64_t> patches;  ///< for each run; none to go on until it has converged
   bool in_order;
   Machine machine;
   bool built_in = false;  ///< whether the data are the built-in photographs
 };
 
-/// A value of `describe` for people to read.
-std::string setting_text(const nlohmann::ordered_json& value);
+/// False for patches of images.
+bool is_recording(const Dataset& data);
 
 /// Adds the size of the data, and the files that were read.
 void report_data(const Dataset& data, ReportFolder& report);

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "host_tools/studies/comparison/trial.hpp"
+#include "host_tools/studies/comparison/check.hpp"
 #include "host_tools/studies/report/report_folder.hpp"
 
 namespace qcortex::host {

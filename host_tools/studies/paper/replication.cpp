@@ -44,7 +44,7 @@ class Runner {
     const Settings settings = defaults(objective, Decorrelation::constraint);
     Training training({settings, findings.floating}, stimuli_.stream, false,
                       protocol_.machine.kernel);
-    findings.of(objective).streamed = measured(training.after_patches(patches_to_finish(settings)));
+    findings.of(objective).streamed = measured(training.finish());
   }
 
   void learn_under_weak_penalty(Findings& findings) const {

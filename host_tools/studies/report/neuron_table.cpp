@@ -3,10 +3,13 @@
 namespace qcortex::host {
 
 Table neuron_table(const Sparseness& sparseness, const std::vector<Gabor>& fits) {
-  std::vector<Column> columns = {{"neuron", "Neuron"},
-                                 {"cauchy_loss", "Mean log(1 + a²)", 4},
-                                 {"excess_kurtosis", "Excess kurtosis", 1},
-                                 {"skewness", "Skewness", 2}};
+  const bool measured = sparseness.loss.size() > 0;
+  std::vector<Column> columns = {{"neuron", "Neuron"}};
+  if (measured) {
+    columns.insert(columns.end(), {{"cauchy_loss", "Mean log(1 + a²)", 4},
+                                   {"excess_kurtosis", "Excess kurtosis", 1},
+                                   {"skewness", "Skewness", 2}});
+  }
   if (!fits.empty()) {
     columns.insert(columns.end(), {{"r_squared", "Gabor R²", 3},
                                    {"orientation_degrees", "Orientation (°)", 0},
@@ -20,9 +23,12 @@ Table neuron_table(const Sparseness& sparseness, const std::vector<Gabor>& fits)
                                    {"phase_degrees", "Phase (°)", 0}});
   }
   Table table(columns);
-  for (Eigen::Index i = 0; i < sparseness.loss.size(); ++i) {
-    std::vector<Cell> row = {i, sparseness.loss[i], sparseness.excess_kurtosis[i],
-                             sparseness.skewness[i]};
+  for (Eigen::Index i = 0; i < std::max(sparseness.loss.size(), std::ssize(fits)); ++i) {
+    std::vector<Cell> row = {i};
+    if (measured) {
+      row.insert(row.end(),
+                 {sparseness.loss[i], sparseness.excess_kurtosis[i], sparseness.skewness[i]});
+    }
     if (!fits.empty() && fits.at(i).amplitude > 0) {
       const Gabor& fit = fits[i];
       row.insert(row.end(), {fit.r_squared, fit.orientation, fit.peak_frequency(), fit.bandwidth(),

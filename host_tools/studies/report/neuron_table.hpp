@@ -8,7 +8,7 @@
 
 namespace qcortex::host {
 
-/// A row for each neuron, numbered from 0. Without `fits` it has only the sparseness columns.
+/// A row for each neuron, numbered from 0. Either argument may be empty, and then has no columns.
 Table neuron_table(const Sparseness& sparseness, const std::vector<Gabor>& fits = {});
 
 }  // namespace qcortex::host

@@ -2,39 +2,24 @@
 
 #include <fmt/core.h>
 
+#include <boost/algorithm/string/replace.hpp>
+#include <nlohmann/json.hpp>
+#include <utility>
+
 #include "host_tools/studies/report/text.hpp"
 
 namespace qcortex::host {
 namespace {
 
-constexpr std::string_view style = R"(
-body { max-width: 1120px; margin: 0 auto; padding: 32px 20px 64px; color: #202124;
-  background: #fff; font: 15px/1.55 system-ui, Helvetica, Arial, sans-serif;
-  overflow-wrap: break-word }
-h1 { margin: 0 0 16px; font-size: 26px; line-height: 1.25 }
-h2 { margin: 36px 0 12px; padding-bottom: 6px; border-bottom: 1px solid #dadce0; font-size: 19px }
-p { max-width: 52em }
-pre { padding: 12px 16px; border-radius: 6px; background: #f4f5f7; white-space: pre-wrap }
-.verdict { margin: 20px 0; padding: 14px 18px; border-left: 5px solid #0072b2; border-radius: 6px;
-  background: #eaf3fa }
-.verdict strong { display: block; font-size: 17px }
-.good { border-color: #009e73; background: #e7f6f0 }
-.bad { border-color: #d55e00; background: #fcefe5 }
-figure { margin: 16px 0; min-width: 0 }
-figcaption { margin-top: 6px; color: #5f6368; font-size: 13.5px }
-.row { display: grid; gap: 0 28px;
-  grid-template-columns: repeat(auto-fit, minmax(min(330px, 100%), 1fr)) }
-.row figure > svg { display: block; max-width: 100%; height: auto }
-img { display: block; width: 100%; max-width: 640px; image-rendering: pixelated }
-summary { padding: 4px 0; cursor: pointer }
-.scroll { overflow: auto }
-.long { max-height: 640px }
-table { border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums }
-th, td { padding: 5px 12px; border-bottom: 1px solid #e8eaed; text-align: left; vertical-align: top }
-th { position: sticky; top: 0; background: #f4f5f7 }
-.number { text-align: right }
-@media print { .long { max-height: none } figure { break-inside: avoid } }
-)";
+constexpr std::string_view page_style =
+#include "page.css.inc"
+    ;
+constexpr std::string_view viewer_style =
+#include "viewer.css.inc"
+    ;
+constexpr std::string_view viewer_script =
+#include "viewer.js.inc"
+    ;
 
 std::string element(std::string_view tag, std::string_view text) {
   return text.empty() ? "" : fmt::format("<{0}>{1}</{0}>\n", tag, escaped(text));
@@ -84,12 +69,24 @@ void Page::figures(const std::vector<Figure>& row) {
   body_ += "</div>\n";
 }
 
+void Page::viewer(std::string_view script, std::string_view function,
+                  const nlohmann::ordered_json& data) {
+  if (!std::exchange(has_viewer_, true))
+    body_ += fmt::format("<script>{}</script>\n", viewer_script);
+  // Without a "<", no text in the data can end its script.
+  const std::string json = boost::replace_all_copy(
+      data.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace), "<", "\\u003c");
+  body_ += fmt::format(
+      "<div></div>\n<script>{}\n{}(document.currentScript.previousElementSibling, {});</script>\n",
+      script, function, json);
+}
+
 std::string Page::html() const {
   return fmt::format(
       "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
       "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-      "{}<style>{}</style>\n</head>\n<body>\n{}</body>\n</html>\n",
-      element("title", title_), style, body_);
+      "{}<style>{}{}</style>\n</head>\n<body>\n{}</body>\n</html>\n",
+      element("title", title_), page_style, has_viewer_ ? viewer_style : "", body_);
 }
 
 }  // namespace qcortex::host

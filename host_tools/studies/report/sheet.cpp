@@ -3,13 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
-#include <boost/archive/iterators/base64_from_binary.hpp>
-#include <boost/archive/iterators/transform_width.hpp>
 #include <cmath>
-#include <cstdint>
 #include <stdexcept>
-#include <vector>
 
 #include "host_tools/io/writers/png.hpp"
 #include "host_tools/studies/report/text.hpp"
@@ -17,69 +12,78 @@
 namespace qcortex::host {
 namespace {
 
-/// Smaller pictures are magnified, so that viewers do not blur them.
-constexpr int least_width = 360;
+using Eigen::Index;
 
-/// A white picture made of square cells.
-class Canvas {
- public:
-  Canvas(int columns, int rows, int channels)
-      : zoom_(std::max(1, least_width / std::max({columns, rows, 1}))),
-        width_(std::max(columns, 1) * zoom_),
-        height_(std::max(rows, 1) * zoom_),
-        channels_(channels),
-        pixels_(static_cast<std::size_t>(width_) * height_ * channels, 255) {}
+/// By the largest whole factor that keeps it within `size`, if there is one.
+Rows magnified(const Rows& pixels, Index bands, Index size) {
+  const Index zoom = std::max<Index>(1, size / std::max(pixels.rows(), pixels.cols() / bands));
+  return Rows::NullaryExpr(pixels.rows() * zoom, pixels.cols() * zoom, [&](Index y, Index x) {
+    return pixels(y / zoom, x / bands / zoom * bands + x % bands);
+  });
+}
 
-  void paint(int column, int row, int channel, double level) {
-    const auto byte = static_cast<std::uint8_t>(std::lround(level));
-    for (int y = row * zoom_; y < (row + 1) * zoom_; ++y) {
-      for (int x = column * zoom_; x < (column + 1) * zoom_; ++x) {
-        pixels_[(static_cast<std::size_t>(y) * width_ + x) * channels_ + channel] = byte;
-      }
-    }
+int bands_of(const Matrix& fields, int side) {
+  const Index pixels = Index{side} * side;
+  if (fields.cols() != pixels && fields.cols() != 3 * pixels) {
+    throw std::logic_error("a field needs side x side pixels");
   }
+  return static_cast<int>(fields.cols() / pixels);
+}
 
-  Png png() const { return {png_bytes(pixels_, width_, channels_)}; }
-
- private:
-  int zoom_;
-  int width_;
-  int height_;
-  int channels_;
-  std::vector<std::uint8_t> pixels_;
-};
-
-/// `value` over `peak`, or 0 where that has no meaning.
-double relative(double value, double peak) {
-  const double ratio = value / peak;
-  return std::isfinite(ratio) ? std::clamp(ratio, -1.0, 1.0) : 0;
+Rows tiled(const Matrix& fields, Index side, Index bands, Index columns) {
+  const Index count = fields.rows();
+  columns = columns > 0 ? std::min(columns, count) : square_columns(count);
+  const Index gap = side < 20 ? 1 : 2;
+  const Index pitch = side + gap;
+  Rows sheet =
+      Rows::Ones((count + columns - 1) / columns * pitch - gap, (columns * pitch - gap) * bands);
+  const Rows levels = ((128 + 127 * scaled_to_peaks(fields).array()) / 255).cast<float>();
+  for (Index tile = 0; tile < count; ++tile) {
+    sheet.block(tile / columns * pitch, tile % columns * pitch * bands, side, side * bands) =
+        RowsView(levels.row(tile).data(), side, side * bands);
+  }
+  return sheet;
 }
 
 }  // namespace
 
-std::string Png::data_url() const {
-  namespace iterators = boost::archive::iterators;
-  using Encoder = iterators::base64_from_binary<iterators::transform_width<const char*, 6, 8>>;
-  std::string url = "data:image/png;base64,";
-  url += std::string(Encoder(bytes.data()), Encoder(bytes.data() + bytes.size()));
-  return url.append((3 - bytes.size() % 3) % 3, '=');
+std::string Png::data_url() const { return "data:image/png;base64," + base64(bytes); }
+
+Png picture_of(const Rows& pixels, int bands) { return {encode_png(pixels, bands, 8)}; }
+
+Matrix scaled_to_peaks(const Matrix& rows) {
+  const Matrix scaled = rows.array().colwise() / rows.array().abs().rowwise().maxCoeff();
+  return scaled.array().isFinite().select(scaled, 0);
 }
 
-Png field_sheet(const Matrix& fields, int side, int columns) {
-  if (fields.cols() != side * side) throw std::logic_error("a field needs side x side values");
-  const int count = static_cast<int>(fields.rows());
-  if (columns <= 0) columns = std::max(1, static_cast<int>(std::ceil(std::sqrt(count))));
-  const int gap = side < 20 ? 1 : 2;
-  const int pitch = side + gap;
-  Canvas canvas(columns * pitch - gap, (count + columns - 1) / columns * pitch - gap, 1);
-  for (int tile = 0; tile < count; ++tile) {
-    const double peak = fields.row(tile).cwiseAbs().maxCoeff();
-    for (int pixel = 0; pixel < side * side; ++pixel) {
-      canvas.paint(tile % columns * pitch + pixel % side, tile / columns * pitch + pixel / side, 0,
-                   128 + 127 * relative(fields(tile, pixel), peak));
-    }
-  }
-  return canvas.png();
+Rows blue_to_red(const Matrix& values) {
+  return Rows::NullaryExpr(values.rows(), 3 * values.cols(), [&](Index y, Index x) {
+    const auto band = [&](std::uint32_t colour) {
+      return (colour >> (16 - x % 3 * 8) & 255) / 255.0;
+    };
+    const double value = values(y, x / 3);
+    return static_cast<float>(std::lerp(band(zero_colour),
+                                        band(value < 0 ? negative_colour : positive_colour),
+                                        std::min(std::abs(value), 1.0)));
+  });
+}
+
+int square_columns(Index count) { return static_cast<int>(std::ceil(std::sqrt(count))); }
+
+Png field_sheet(const Matrix& fields, int side, int columns, int size) {
+  const int bands = bands_of(fields, side);
+  return picture_of(magnified(tiled(fields, side, bands, columns), bands, size), bands);
+}
+
+Svg field_sheet_svg(const Matrix& fields, int side, int columns, int size) {
+  const int bands = bands_of(fields, side);
+  const Rows pixels = magnified(tiled(fields, side, bands, columns), bands, size);
+  // At 96 units to the inch, that is 288 pixels.
+  const double width = static_cast<double>(pixels.cols()) / bands / 3;
+  const double height = static_cast<double>(pixels.rows()) / 3;
+  return canvas_of(width, height,
+                   fmt::format("<image width=\"{}\" height=\"{}\" href=\"{}\"/>\n", width, height,
+                               picture_of(pixels, bands).data_url()));
 }
 
 Svg draw_sheets(const std::vector<TitledSheet>& sheets, int columns) {
@@ -102,21 +106,7 @@ Svg draw_sheets(const std::vector<TitledSheet>& sheets, int columns) {
 }
 
 Png heat_map(const Matrix& weights) {
-  constexpr std::array negative = {33, 102, 172};
-  constexpr std::array positive = {178, 24, 43};
-  constexpr int zero = 247;
-  Canvas canvas(static_cast<int>(weights.cols()), static_cast<int>(weights.rows()), 3);
-  for (int row = 0; row < weights.rows(); ++row) {
-    const double peak = weights.row(row).cwiseAbs().maxCoeff();
-    for (int column = 0; column < weights.cols(); ++column) {
-      const double weight = relative(weights(row, column), peak);
-      const auto& full = weight < 0 ? negative : positive;
-      for (int channel = 0; channel < 3; ++channel) {
-        canvas.paint(column, row, channel, zero + std::abs(weight) * (full[channel] - zero));
-      }
-    }
-  }
-  return canvas.png();
+  return picture_of(magnified(blue_to_red(scaled_to_peaks(weights)), 3, screen_size), 3);
 }
 
 }  // namespace qcortex::host

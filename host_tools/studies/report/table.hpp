@@ -1,8 +1,10 @@
 #pragma once
 
+#include <cmath>
 #include <concepts>
 #include <cstdint>
 #include <nlohmann/json_fwd.hpp>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -20,6 +22,7 @@ struct Cell {
   Cell() = default;
   Cell(std::integral auto number) : value(static_cast<std::int64_t>(number)) {}
   Cell(double number) : value(number) {}
+  Cell(std::optional<double> number) : value(number.value_or(NAN)) {}
   Cell(std::string text) : value(std::move(text)) {}
   Cell(std::string_view text) : value(std::string(text)) {}
   Cell(const char* text) : value(std::string(text)) {}

@@ -1,41 +1,29 @@
 #pragma once
 
-#include <optional>
+#include <atomic>
 #include <string>
-#include <vector>
 
 #include "host_tools/studies/comparison/experiment.hpp"
 
 namespace qcortex::host {
 
-/// What a sweep keeps of one run.
-struct CellResult {
-  double loss;
-  double correlation;
-};
-
-/// Finished runs, one file each, so that any number of processes can add to them and any can be
-/// killed. A file counts only for the very data, settings and release that made it.
+/// The weights of finished runs, one file each, so that any number of processes can add to them and
+/// any can be killed. A file counts only for the very data, settings and program that made it.
 class CellStore {
  public:
-  CellStore(std::string folder, const Experiment& experiment);
+  /// `program` is the path of the executable, which holds the rule.
+  CellStore(std::string folder, const std::string& program);
 
-  /// The result of each of `cells`. Those that are not in the store are run, in parallel.
-  std::vector<CellResult> results(const std::vector<Design>& cells, const std::string& label);
+  /// Like `learn`, unless the store has the answer. Its model has only the design and the weights.
+  Run run(const Design& design, const Experiment& experiment);
 
-  /// How many cells this store has run itself.
+  /// How many cells this store has learned itself.
   std::size_t cells_run() const { return cells_run_; }
 
  private:
-  std::string identity(const Design& cell) const;
-  std::string path(const std::string& identity) const;
-  std::optional<CellResult> find(const std::string& identity) const;
-  CellResult run(const Design& cell, const std::string& identity) const;
-
   std::string folder_;
-  const Experiment& experiment_;
-  std::string data_;
-  std::size_t cells_run_ = 0;
+  std::string program_digest_;
+  std::atomic<std::size_t> cells_run_ = 0;
 };
 
 }  // namespace qcortex::host

@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <span>
+#include <cmath>
 
 #include "host_tools/model/word_length.hpp"
-#include "host_tools/numerics/analysis/sparseness.hpp"
+#include "host_tools/numerics/analysis/median.hpp"
 #include "host_tools/support/error.hpp"
 
 namespace qcortex::host {
@@ -35,42 +35,45 @@ Bits wider(Bits bits, int extra) {
   return bits;
 }
 
+Formats with_one_length(const Settings& settings, std::size_t quantity, int bits) {
+  WordLengths wanted;
+  wanted[quantity].bits = bits;
+  return with_word_lengths(settings, wanted);
+}
+
+/// Each once, though several curves pass through the design's own.
 std::vector<Formats> curve_formats(const Settings& settings) {
   std::vector<Formats> all;
   for (std::size_t quantity = 0; quantity < quantities.size(); ++quantity) {
     for (const int bits : curve_bits[quantity]) {
-      WordLengths wanted;
-      wanted[quantity].bits = bits;
-      all.push_back(with_word_lengths(settings, wanted));
+      const Formats formats = with_one_length(settings, quantity, bits);
+      if (std::ranges::count(all, formats) == 0) all.push_back(formats);
     }
   }
   return all;
 }
 
-/// Float, then each of `formats`, with `seeds` seeds each.
-std::vector<Design> cells_for(const Design& design, const std::vector<Formats>& formats,
-                              int seeds) {
-  std::vector<Design> cells;
-  const auto add = [&](const Design& cell) {
-    for (int seed = 0; seed < seeds; ++seed) cells.push_back(with_later_seed(cell, seed));
-  };
-  add(in_float(design));
-  for (const Formats& each : formats) {
-    Design cell = design;
-    cell.settings.formats = each;
-    add(cell);
-  }
-  return cells;
+JudgePlan judge_plan(const SweepPlan& plan, int seeds) {
+  return {seeds, {1 - plan.target, plan.separation_margin}};
 }
 
 class Sweeper {
  public:
   Sweeper(const Design& design, const Experiment& experiment, const SweepPlan& plan,
-          CellStore& store)
-      : design_(design), plan_(plan), store_(store), chance_(chance_loss(experiment.held_out)) {}
+          const Learn& learn)
+      : design_(design),
+        experiment_(experiment),
+        plan_(plan),
+        learn_(learn),
+        judge_(judge_for(0, plan.seeds)) {}
 
   Sweep run() && {
-    measure({}, 0, plan_.seeds, "running float");
+    judge_.try_formats({}, "running float");
+    if (!judge_.standard().is_demanding()) {
+      fail(
+          "float itself learns next to nothing from this data with these settings, so there is "
+          "no quality to measure");
+    }
     draw_curves();
     if (widen()) {
       trim();
@@ -80,69 +83,52 @@ class Sweeper {
   }
 
  private:
-  /// Against float with the same seeds, which start `later` than the design's.
-  std::vector<Point> measure(const std::vector<Formats>& formats, int later, int seeds,
-                             const std::string& label) {
-    const auto results =
-        store_.results(cells_for(with_later_seed(design_, later), formats, seeds), label);
-    const auto group = [&](std::size_t i) { return std::span(results).subspan(i * seeds, seeds); };
-    const QualityScale scale{chance_, spread_of(group(0), &CellResult::loss).mean};
-    if (!scale.meaningful()) {
-      fail(
-          "float itself learns next to nothing from this data with these settings, so there is "
-          "no quality to measure");
-    }
-    const double limit = spread_of(group(0), &CellResult::correlation).mean + correlation_tolerance;
-    if (later == 0) result_.correlation_limit = limit;
-    std::vector<Point> points;
-    for (std::size_t i = 0; i < formats.size(); ++i) {
-      const Spread quality =
-          spread_of(group(i + 1), [&](const CellResult& cell) { return scale(cell.loss); });
-      const double correlation = spread_of(group(i + 1), &CellResult::correlation).mean;
-      points.push_back({formats[i], quality, correlation,
-                        std::min(quality.mean - plan_.target, limit - correlation)});
-    }
-    return points;
+  /// Its seeds start `later` than the design's.
+  Judge judge_for(int later, int seeds) const {
+    return {with_later_seed(design_, later), experiment_, judge_plan(plan_, seeds), learn_};
+  }
+
+  /// The judge forgives the noise between seeds. A sweep does not, and may ask for more to `spare`.
+  SweepPoint point_of(const Trial& trial, const Judge& judge, double spare = 0) const {
+    const Spread quality = trial.quality(judge.standard().scale);
+    const auto failed = std::ranges::find(trial.checks, Result::failed, &Check::result);
+    const std::string miss = quality.mean < plan_.target + spare ? "sparseness"
+                             : failed != trial.checks.end()      ? failed->name
+                                                                 : "";
+    return {trial.design.settings.formats, quality,     trial.correlation().mean,
+            trial.separation_loss,         trial.amari, miss};
   }
 
   void draw_curves() {
-    const auto points = measure(curve_formats(design_.settings), 0, plan_.seeds, "sweeping");
-    auto next = points.begin();
+    const std::vector<Formats> formats = curve_formats(design_.settings);
+    const std::vector<Trial> trials = judge_.try_formats(formats, "sweeping");
+    std::vector<double> deviations{0};
     for (std::size_t quantity = 0; quantity < quantities.size(); ++quantity) {
-      const std::vector<int>& bits = curve_bits[quantity];
-      result_.curves[quantity].assign(next, next + std::ssize(bits));
-      least_[quantity] = bits.front();
-      for (const int length : bits) {
-        if (!next++->meets()) least_[quantity] = std::min(length + 1, bits.back());
+      const std::vector<int>& lengths = curve_bits[quantity];
+      least_[quantity] = lengths.front();
+      for (const int bits : lengths) {
+        const auto place =
+            std::ranges::find(formats, with_one_length(design_.settings, quantity, bits));
+        const SweepPoint point = point_of(trials[place - formats.begin()], judge_);
+        if (!point.meets()) least_[quantity] = std::min(bits + 1, lengths.back());
+        if (std::isfinite(point.quality.deviation)) deviations.push_back(point.quality.deviation);
+        result_.curves[quantity].push_back(point);
       }
     }
+    seed_noise_ = 2 * median(deviations);
   }
 
-  Formats formats_of(const Bits& bits) const {
+  /// Notes the attempt, and says whether `bits` meet the target.
+  bool attempt(std::string action, const Bits& bits, Judge& judge, double spare = 0) {
     WordLengths wanted;
     for (std::size_t quantity = 0; quantity < quantities.size(); ++quantity) {
       wanted[quantity].bits = bits[quantity];
     }
-    return with_word_lengths(design_.settings, wanted);
-  }
-
-  /// The search favours what is lucky with its seeds, so it asks for their noise to spare.
-  double seed_noise() const {
-    std::vector<double> deviations{0};
-    for (const auto& curve : result_.curves) {
-      for (const Point& point : curve) deviations.push_back(point.quality.deviation);
-    }
-    std::ranges::sort(deviations);
-    return 2 * deviations[deviations.size() / 2];
-  }
-
-  /// Keeps `bits` if they meet the target with `spare`.
-  bool attempt(std::string action, const Bits& bits, double spare) {
-    const Point point = measure({formats_of(bits)}, 0, plan_.seeds, "searching")[0];
-    const bool kept = point.margin >= spare;
-    result_.search.push_back({std::move(action), point, kept});
-    if (kept) path_.push_back(bits);
-    return kept;
+    const Trial trial =
+        judge.try_formats({with_word_lengths(design_.settings, wanted)}, "searching").front();
+    const SweepPoint point = point_of(trial, judge, spare);
+    result_.search.push_back({std::move(action), point});
+    return point.meets();
   }
 
   /// Losses add up, so all quantities together need more bits than each does alone.
@@ -151,9 +137,9 @@ class Sweeper {
     // These cost no memory, so they must not hold up the narrowing of those that do.
     for (const std::size_t quantity : passing) start[quantity] += 3;
     for (int extra = 2;; extra = 2 * extra - 1) {
-      const Bits bits = wider(start, extra);
-      const bool last = wider(bits, 1) == bits;
-      if (attempt("a wide start", bits, last ? 0 : seed_noise())) return true;
+      path_ = {wider(start, extra)};
+      const bool last = wider(path_[0], 1) == path_[0];
+      if (attempt("a wide start", path_[0], judge_, last ? 0 : seed_noise_)) return true;
       if (last) return false;
     }
   }
@@ -167,7 +153,8 @@ class Sweeper {
           Bits bits = path_.back();
           const std::string action =
               fmt::format("a bit less for the {}", quantities[quantity].name);
-          if (--bits[quantity] >= least_[quantity] && attempt(action, bits, seed_noise())) {
+          if (--bits[quantity] >= least_[quantity] && attempt(action, bits, judge_, seed_noise_)) {
+            path_.push_back(bits);
             trimmed.push_back(quantity);
           }
         }
@@ -176,27 +163,35 @@ class Sweeper {
     }
   }
 
-  /// Goes back along the path and on beyond its start, ever faster, until formats hold up on
-  /// seeds that are new to them.
+  /// Goes back along the path and on beyond its start, ever faster, until formats hold up both on
+  /// the seeds that `compare` will use and on seeds that are new to them.
   void confirm() {
+    const int usual_seeds = JudgePlan().seeds;
+    Judge as_compare = judge_for(0, usual_seeds);
     const int steps = static_cast<int>(path_.size()) - 1;
-    int later = plan_.seeds;
-    for (int back = 0, extra = 0;; later += plan_.fresh_seeds) {
+    int later = std::max(plan_.seeds, usual_seeds);
+    for (int back = 0, extra = 0;; later += plan_.fresh_seeds()) {
       const Bits bits = wider(path_[steps - back], extra);
-      const Point fresh = measure({formats_of(bits)}, later, plan_.fresh_seeds, "confirming")[0];
-      const char* action = back + extra == 0 ? "on fresh seeds" : "wider on fresh seeds";
-      result_.search.push_back({action, fresh, fresh.meets()});
-      if (fresh.meets()) result_.smallest = fresh;
-      if (fresh.meets() || wider(bits, 1) == bits) return;
+      const std::string width = back + extra == 0 ? "" : "wider ";
+      Judge fresh = judge_for(later, plan_.fresh_seeds());
+      if (attempt(width + "on the seeds of compare", bits, as_compare) &&
+          attempt(width + "on fresh seeds", bits, fresh)) {
+        result_.smallest = result_.search.back().point;
+        return;
+      }
+      if (wider(bits, 1) == bits) return;
       if (back == steps) extra += 1 + extra / 2;
       back = std::min(2 * back + 2, steps);
     }
   }
 
   const Design& design_;
+  const Experiment& experiment_;
   const SweepPlan& plan_;
-  CellStore& store_;
-  double chance_;
+  const Learn& learn_;
+  Judge judge_;
+  /// The search favours what is lucky with its seeds, so it asks for this much quality to spare.
+  double seed_noise_ = 0;
   Bits least_{};            ///< one more than the widest that failed on its own
   std::vector<Bits> path_;  ///< what the search has kept, from wide to narrow
   Sweep result_;
@@ -204,17 +199,24 @@ class Sweeper {
 
 }  // namespace
 
-std::vector<Design> curve_cells(const Design& design, const SweepPlan& plan) {
-  std::vector<Design> cells;
-  for (const Design& cell : cells_for(design, curve_formats(design.settings), plan.seeds)) {
-    if (std::ranges::count(cells, cell) == 0) cells.push_back(cell);
-  }
-  return cells;
+std::size_t count_curve_cells(const Design& design, const Experiment& experiment,
+                              const SweepPlan& plan) {
+  std::vector<Trial> trials;
+  return Judge(design, experiment, judge_plan(plan, plan.seeds), {})
+      .jobs_for(curve_formats(design.settings), trials)
+      .size();
+}
+
+void run_curve_cell(std::size_t cell, const Design& design, const Experiment& experiment,
+                    const SweepPlan& plan, const Learn& learn) {
+  std::vector<Trial> trials;
+  Judge judge(design, experiment, judge_plan(plan, plan.seeds), learn);
+  judge.jobs_for(curve_formats(design.settings), trials).at(cell)();
 }
 
 Sweep run_sweep(const Design& design, const Experiment& experiment, const SweepPlan& plan,
-                CellStore& store) {
-  return Sweeper(design, experiment, plan, store).run();
+                const Learn& learn) {
+  return Sweeper(design, experiment, plan, learn).run();
 }
 
 }  // namespace qcortex::host

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "host_tools/studies/comparison/formats.hpp"
@@ -11,32 +12,45 @@ namespace qcortex::host {
 namespace {
 
 std::string conclusion(const Sweep& sweep, const SweepPlan& plan) {
-  if (!sweep.smallest) return fmt::format("No formats reach quality {}.", plan.target);
-  return fmt::format(
-      "{} bytes per synapse are enough: quality {:.3f} on {} fresh seeds, for a target of {}.",
-      bytes_per_synapse(sweep.smallest->formats), sweep.smallest->quality.mean, plan.fresh_seeds,
-      plan.target);
+  if (!sweep.smallest) {
+    const std::string& miss = sweep.search.back().point.miss;
+    return miss == "sparseness" ? fmt::format("No formats reach quality {}.", plan.target)
+                                : fmt::format("No formats pass the check of {}.", miss);
+  }
+  const SweepPoint& found = *sweep.smallest;
+  std::string words = fmt::format("{} bytes per synapse are enough on {} fresh seeds.",
+                                  bytes_per_synapse(found.formats), plan.fresh_seeds());
+  if (!std::isnan(found.quality.mean)) {
+    words +=
+        fmt::format(" Quality is {:.3f}, for a target of {}.", found.quality.mean, plan.target);
+  }
+  if (found.separation_loss) {
+    words += fmt::format(" Separation loses {:.1f} dB, and may lose {}.",
+                         std::max(0.0, *found.separation_loss), plan.separation_margin);
+  }
+  return words;
 }
 
-int bits_of(const Point& point, std::size_t quantity) {
+int bits_of(const SweepPoint& point, std::size_t quantity) {
   return (point.formats.*quantities[quantity].format).bits;
 }
 
-/// A row for each word length, and a column of qualities for each quantity.
-Table overview(const Sweep& sweep) {
+/// A row for each word length, and a column of `figure` for each quantity.
+template <class Measure>
+Table overview(const Sweep& sweep, int decimals, Measure figure) {
   std::vector<Column> columns{{"bits"}};
   std::set<int> lengths;
   for (std::size_t quantity = 0; quantity < quantities.size(); ++quantity) {
-    columns.push_back({std::string(quantities[quantity].name), "", 3});
-    for (const Point& point : sweep.curves[quantity]) lengths.insert(bits_of(point, quantity));
+    columns.push_back({std::string(quantities[quantity].name), "", decimals});
+    for (const SweepPoint& point : sweep.curves[quantity]) lengths.insert(bits_of(point, quantity));
   }
   Table table(columns);
   for (const int length : lengths) {
     std::vector<Cell> row(columns.size());
     row[0] = length;
     for (std::size_t quantity = 0; quantity < quantities.size(); ++quantity) {
-      for (const Point& point : sweep.curves[quantity]) {
-        if (bits_of(point, quantity) == length) row[quantity + 1] = point.quality.mean;
+      for (const SweepPoint& point : sweep.curves[quantity]) {
+        if (bits_of(point, quantity) == length) row[quantity + 1] = std::invoke(figure, point);
       }
     }
     table.add_row(row);
@@ -50,20 +64,24 @@ Table point_table(std::vector<Column> columns) {
                                  {"quality", "Quality", 3},
                                  {"lowest_quality", "Worst seed", 3},
                                  {"largest_correlation", "Largest correlation", 4},
-                                 {"result", "Result"}});
+                                 {"separation_loss_db", "Separation lost (dB)", 1},
+                                 {"amari", "Amari index", 4},
+                                 {"result", "Result"},
+                                 {"failed_check", "Fails in"}});
   return Table(columns);
 }
 
-void add_point(Table& table, std::vector<Cell> row, const Point& point, const char* result) {
-  row.insert(row.end(), {bytes_per_synapse(point.formats), point.quality.mean, point.quality.lowest,
-                         point.correlation, result});
+void add_point(Table& table, std::vector<Cell> row, const SweepPoint& point, const char* result) {
+  row.insert(row.end(),
+             {bytes_per_synapse(point.formats), point.quality.mean, point.quality.lowest,
+              point.correlation, point.separation_loss, point.amari, result, point.miss});
   table.add_row(row);
 }
 
 Table curve_table(const Sweep& sweep) {
   Table table = point_table({{"signal", "Signal"}, {"bits", "Bits"}, {"fraction", "Fraction"}});
   for (std::size_t quantity = 0; quantity < quantities.size(); ++quantity) {
-    for (const Point& point : sweep.curves[quantity]) {
+    for (const SweepPoint& point : sweep.curves[quantity]) {
       const Format format = point.formats.*quantities[quantity].format;
       add_point(table, {quantities[quantity].name, format.bits, format.fraction}, point,
                 point.meets() ? "meets" : "misses");
@@ -76,17 +94,17 @@ Table search_table(const Sweep& sweep) {
   std::vector<Column> columns{{"step", "Step"}};
   for (const Quantity& quantity : quantities) columns.push_back({std::string(quantity.name)});
   Table table = point_table(columns);
-  for (const auto& [action, point, kept] : sweep.search) {
+  for (const auto& [action, point] : sweep.search) {
     std::vector<Cell> row{action};
     for (const Quantity& quantity : quantities) {
       row.emplace_back(format_name(point.formats.*quantity.format));
     }
-    add_point(table, row, point, kept ? "kept" : "dropped");
+    add_point(table, row, point, point.meets() ? "kept" : "dropped");
   }
   return table;
 }
 
-void add_dot(Series& series, double x, const Point& point) {
+void add_dot(Series& series, double x, const SweepPoint& point) {
   series.x.push_back(x);
   series.y.push_back(point.quality.mean);
 }
@@ -100,9 +118,9 @@ Plot quality_plot(std::string title, std::string x_label, const SweepPlan& plan)
 
 Plot curve_plot(const Sweep& sweep, std::size_t quantity, const SweepPlan& plan) {
   Series mean{.label = "mean of the seeds", .mark = Mark::line_and_points, .colour = blue};
-  Series missed{.label = "misses in quality or correlation", .mark = Mark::points, .colour = red};
+  Series missed{.label = "fails a check", .mark = Mark::points, .colour = red};
   Band spread{.colour = blue};
-  for (const Point& point : sweep.curves[quantity]) {
+  for (const SweepPoint& point : sweep.curves[quantity]) {
     add_dot(mean, bits_of(point, quantity), point);
     if (!point.meets()) add_dot(missed, bits_of(point, quantity), point);
     spread.low.push_back(point.quality.lowest);
@@ -115,16 +133,36 @@ Plot curve_plot(const Sweep& sweep, std::size_t quantity, const SweepPlan& plan)
   return plot;
 }
 
+bool judges_separation(const Sweep& sweep) {
+  return sweep.curves.front().front().separation_loss.has_value();
+}
+
+Plot separation_plot(const Sweep& sweep, const SweepPlan& plan) {
+  Plot plot{.title = "Separation",
+            .x = {"Word length (bits)", Scale::log2},
+            .y = {"Loss against float (dB)"},
+            .y_guides = {{"tolerance", plan.separation_margin}}};
+  for (std::size_t quantity = 0; quantity < quantities.size(); ++quantity) {
+    Series series{.label = std::string(quantities[quantity].name), .mark = Mark::line_and_points};
+    for (const SweepPoint& point : sweep.curves[quantity]) {
+      series.x.push_back(bits_of(point, quantity));
+      series.y.push_back(point.separation_loss.value_or(NAN));
+    }
+    plot.series.push_back(series);
+  }
+  return plot;
+}
+
 Plot memory_plot(const Sweep& sweep, const SweepPlan& plan) {
   Series alone{
       .label = "one signal narrowed", .mark = Mark::points, .colour = grey, .dashed = true};
   Series joint{.label = "all narrowed", .mark = Mark::points, .colour = blue};
   Series found{.label = "confirmed", .mark = Mark::points, .colour = green};
-  const auto add = [](Series& series, const Point& point) {
+  const auto add = [](Series& series, const SweepPoint& point) {
     add_dot(series, bytes_per_synapse(point.formats), point);
   };
   for (const auto& curve : sweep.curves) {
-    for (const Point& point : curve) add(alone, point);
+    for (const SweepPoint& point : curve) add(alone, point);
   }
   for (const SearchStep& step : sweep.search) add(joint, step.point);
   if (sweep.smallest) add(found, *sweep.smallest);
@@ -148,15 +186,16 @@ ReportFolder sweep_report(const Sweep& sweep, const SweepPlan& plan, const Study
   }
   report.page.paragraph(fmt::format(
       "Quality is held-out sparseness, where random filters are 0 and float is 1, as a mean over "
-      "{} seeds. To meet the target, no two neurons may correlate by more than {:.3f} either. A "
+      "{} seeds. Formats must also pass every check by which qcortex compare judges them. A "
       "format is its bits, then how many of them are fraction.",
-      plan.seeds, sweep.correlation_limit));
+      plan.seeds));
 
   report.page.heading("One signal at a time");
   std::vector<Figure> plots;
   for (std::size_t quantity = 0; quantity < quantities.size(); ++quantity) {
     plots.push_back({draw(curve_plot(sweep, quantity, plan))});
   }
+  if (judges_separation(sweep)) plots.push_back({draw(separation_plot(sweep, plan))});
   report.page.figures(plots);
   report.page.heading("All signals together");
   report.page.figures({{draw(memory_plot(sweep, plan)),
@@ -169,9 +208,18 @@ ReportFolder sweep_report(const Sweep& sweep, const SweepPlan& plan, const Study
 }
 
 std::string sweep_words(const Sweep& sweep, const SweepPlan& plan) {
-  return fmt::format("Quality with one signal narrowed (random 0, float 1):\n{}\n\n{}{}",
-                     overview(sweep).text(), conclusion(sweep, plan),
-                     sweep.smallest ? "\n" + format_options(sweep.smallest->formats) : "");
+  const auto quality = [](const SweepPoint& point) { return point.quality.mean; };
+  std::string words;
+  if (!std::isnan(quality(sweep.curves.front().front()))) {
+    words += fmt::format("Quality with one signal narrowed (random 0, float 1):\n{}\n\n",
+                         overview(sweep, 3, quality).text());
+  }
+  if (judges_separation(sweep)) {
+    words += fmt::format("Separation lost with one signal narrowed (dB):\n{}\n\n",
+                         overview(sweep, 1, &SweepPoint::separation_loss).text());
+  }
+  return words + conclusion(sweep, plan) +
+         (sweep.smallest ? "\n" + format_options(sweep.smallest->formats) : "");
 }
 
 }  // namespace qcortex::host

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <optional>
+#include <string>
+
+#include "host_tools/studies/show/fields.hpp"
+#include "host_tools/studies/show/record.hpp"
+#include "host_tools/studies/show/source_page.hpp"
+
+namespace qcortex::host {
+
+/// All that is shown of one file. A model has `fields` or `sources`.
+struct Exhibit {
+  /// What the file holds, for a terminal and for programs.
+  std::string words() const;
+  nlohmann::ordered_json figures() const;
+
+  /// These two need a model. With `columns` of 0 the sheet is about square.
+  Png png_sheet(int columns) const;
+  Svg svg_sheet(int columns) const;
+  std::string html(const CleaningCommand& command) const;
+
+  std::string name;
+  std::optional<Model> model = {};
+  std::shared_ptr<const Whitening> whitening = {};
+  std::optional<ImageFields> fields = {};
+  std::optional<Sources> sources = {};
+  std::optional<LearningRecord> record = {};
+};
+
+/// Opens a model, a whitening or a record, and fills in only that.
+Exhibit open_exhibit(const std::string& path);
+
+}  // namespace qcortex::host

@@ -23,6 +23,8 @@ elseif(QCORTEX_HAS_SMLAD)
               --param=early-inlining-insns=4 --param=max-inline-insns-single=12)
   set_source_files_properties(engines/q16.cpp PROPERTIES
                               COMPILE_OPTIONS "-O2;$<$<CXX_COMPILER_ID:GNU>:${compact}>")
+  set_source_files_properties(engines/live.cpp PROPERTIES COMPILE_OPTIONS
+    "-O2;$<$<CXX_COMPILER_ID:GNU>:-fno-schedule-insns;-fno-tree-loop-distribute-patterns>")
   list(PREPEND engines engines/q16.cpp)
 endif()
 target_sources(qcortex_core PRIVATE ${engines})

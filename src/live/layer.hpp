@@ -174,9 +174,11 @@ class Layer final : public Tracker {
     const auto moves = [](const Extent& extent) { return extent.range() > 0; };
     const auto moving = std::count_if(extents_, extents_ + sizes_.channels, moves);
     if (!started() || 4 * moving <= sizes_.channels) return;
+    const bool unformed = pace_.age() < 16 || !neurons_.white();
+    if (unformed && pace_.clock().phase == QCORTEX_SETTLING) return start_again();
     hear();
     if (!gate_.listen(neurons_)) return;
-    if (!fallback_.held()) fallback_.keep(knowledge(), pace_);
+    if (!fallback_.guards_a_fall()) fallback_.keep(knowledge(), pace_);
     experience_ = 0;
     power_ = unit_power;
     for (int i = 0; i < sizes_.channels; ++i) {
@@ -187,6 +189,15 @@ class Layer final : public Tracker {
       fit_exponents();
       amplify(1);
     }
+  }
+
+  /// What came first was a glitch or a transient, far louder than the stream.
+  void start_again() {
+    pace_.set({0, QCORTEX_SETTLING});
+    std::ranges::fill(neurons_.weights.all(), 0);
+    std::ranges::fill(neurons_.patterns.all(), 0);
+    for (int i = 0; i < sizes_.channels; ++i)
+      channels_[i].usual_peak = channels_[i].usual_range = 0;
   }
 
   /// Neuron i starts on channel i, and a peak is taken for 2.5 deviations. Channels of like size
@@ -234,7 +245,7 @@ class Layer final : public Tracker {
   bool faint(int index) const {
     if (gate_.closed()) return false;
     if (channels_[index].run == -Channel::doubted) return true;
-    if (!fallback_.held()) return false;
+    if (!fallback_.guards_a_fall()) return false;
     const auto fall = [&](int i) {
       return width(fallback_.channel(i).usual_range) - width(channels_[i].usual_range);
     };

@@ -54,7 +54,7 @@ class Tracker:
     def __init__(self, channels, memory=0):
         self.N = self.K = N = K = channels
         self.MEMORY = memory
-        self.T = next(2 * most for most in (16, 32, 64, 128) if K <= most)
+        self.T = next(2 * most for most in (16, 32, 64, 128) if most >= K)
         self.t, self.c = int(width(self.T)) - 1, int(width(N - 1))
         self.B = min(14, (31 - self.c) // 2)
         self.OLDEST = min(max(memory >> self.t, 16), 65536) if memory else 65536
@@ -71,7 +71,7 @@ class Tracker:
         self.raw = np.zeros((self.T, N), np.int64)
         self.samples = self.quiet_samples = self.experience = self.changes = 0
         self.length = self.evidence = self.soft = self.listened = self.convinced = 0
-        self.held = self.fresh = self.back = 0
+        self.cause = self.back = 0
         self.power = 2**22
         self.events = Counter()
 
@@ -104,9 +104,9 @@ class Tracker:
     def fitting(self):
         return width(self.now.usual_peak) - 21
 
-    def keep(self):
+    def keep(self, cause):
         self.kept = copy.deepcopy(self.now)
-        self.held, self.fresh, self.back = 1, 1, 0
+        self.cause, self.back = cause, 0
 
     def unlock(self):
         if self.now.phase == 1:
@@ -120,18 +120,25 @@ class Tracker:
         self.range = np.ptp(self.raw, axis=0)
         mean = self.raw.sum(0) << 16 - self.t
 
-        well = stuck(self.kept) | (3 * self.range << 8 >= self.kept.usual_range)
-        self.back = self.back + 1 if self.held and well.all() else 0
-        if (self.silent & (self.now.run == 64)).any() and (not self.held or self.now.phase == 1):
-            self.keep()
+        usual = self.kept.usual_range
+        well = stuck(self.kept) | ((3 * self.range << 8 >= usual) & (self.range << 8 <= 4 * usual))
+        self.back = self.back + 1 if self.cause and well.all() else 0
+        trusted, locked = self.now.run == 64, self.now.phase == 1
+        bursting = (trusted & (self.range << 8 > 8 * self.now.usual_range)).any()
+        if (trusted & self.silent).any() and self.back == 0 and (self.cause == 0 or locked):
+            self.keep(2)
+        elif bursting and self.cause == 0 and locked:
+            self.keep(1)
         if self.back == 4:
-            present, self.now = self.now.offset, copy.deepcopy(self.kept)
-            nearer = abs(present - mean) < abs(self.kept.offset - mean)
-            self.now.offset = np.where(nearer, present, self.kept.offset)
-            self.now.slope[:] = self.recent[:] = self.epoch[:] = self.last[:] = 0
-            self.length = self.evidence = self.held = self.fresh = self.back = 0
-            self.experience, self.power = min(self.now.age, 1024), 2**22
-            self.events["restored"] += 1
+            if self.cause != 1 or 2 * self.now.age < self.kept.age:
+                present, self.now = self.now.offset, copy.deepcopy(self.kept)
+                nearer = abs(present - mean) < abs(self.kept.offset - mean)
+                self.now.offset = np.where(nearer, present, self.kept.offset)
+                self.now.slope[:] = self.recent[:] = self.epoch[:] = self.last[:] = 0
+                self.length = self.evidence = 0
+                self.experience, self.power = min(self.now.age, 1024), 2**22
+                self.events["restored"] += 1
+            self.cause = self.back = 0
 
         now = self.now
         now.run = np.where(self.silent, np.clip(now.run - 1, -8, -1), np.clip(now.run + 1, 1, 64))
@@ -146,8 +153,8 @@ class Tracker:
         self.soft = min(self.soft + 1, 8) if 4 * loud.sum() <= in_use.sum() else 0
         if self.soft < 8:
             self.listened = self.convinced = 0
-        if self.fresh and ((now.run == -8) & (self.kept.run == 64)).any():
-            self.fresh = 0
+        if self.cause == 2 and ((now.run == -8) & (self.kept.run == 64)).any():
+            self.cause = 3
             if self.soft == 0:
                 self.cut(0, 8)
                 self.unlock()
@@ -314,6 +321,11 @@ class Tracker:
         self.quiet_samples += self.T
         if now.age == 0 or 4 * (self.range > 0).sum() <= self.N:
             return
+        if now.phase == 0 and (now.age < 16 or (now.square < 2**26).any()):
+            now.w[:] = now.a[:] = now.usual_peak[:] = now.usual_range[:] = now.age = 0
+            self.recent[:] = self.epoch[:] = self.last[:] = self.length = self.evidence = 0
+            self.events["restarted"] += 1
+            return
         heard = self.hear()
         if self.listened % 256 == 0:
             self.quiet_size[:] = self.quiet_square[:] = 0
@@ -327,8 +339,8 @@ class Tracker:
         if self.convinced == 2 or self.listened == 65536:
             self.soft = self.listened = self.convinced = self.experience = 0
             self.power = 2**22
-            if not self.held:
-                self.keep()
+            if self.cause < 2:
+                self.keep(2)
             now.usual_peak, now.usual_range = self.reach << 8, self.range << 8
             for _ in range((width(self.K << 28) - width((self.quiet_square >> 8).sum())) // 2):
                 self.refit()
@@ -352,7 +364,9 @@ class Tracker:
     def checkpoint(self):
         def packed(types, source, names):
             columns = np.broadcast_arrays(*(np.ravel(vars(source)[name]) for name in names.split()))
-            return b"".join(struct.pack("<" + types, *values) for values in zip(*columns))
+            return b"".join(
+                struct.pack("<" + types, *values) for values in zip(*columns, strict=True)
+            )
 
         def knowledge(known):
             return (
@@ -374,7 +388,7 @@ class Tracker:
             + packed("h", self, "last")
             + packed("III", self, "soft listened convinced")
             + packed("qq", self, "quiet_size quiet_square")
-            + packed("BBI", self, "held fresh back")
+            + packed("II", self, "cause back")
             + packed("ii", self.kept, "age phase")
             + knowledge(self.kept)
             + packed("i", self, "raw")

@@ -35,6 +35,7 @@ def eventful(channels=4, seed=0):
     sources[:, 0] = np.sin(np.arange(len(sources)) * 1.3) * 2**0.5
     rows = sources @ mixing(channels, rng)
     rows[:100] = 0
+    rows[100] = 1e8
     rows[12_000:] = sources[12_000:] @ mixing(channels, rng)
     rows[19_000:21_000, 1] = 0
     rows[23_000, 2] = 2e9

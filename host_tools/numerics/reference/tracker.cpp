@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <utility>
 #include <vector>
 
 #include "host_tools/support/matrix.hpp"
@@ -131,7 +132,7 @@ class FloatTracker final : public Tracker {
     const bool silent = now_.run[i] == -doubted;
     if (now_.stuck()[i]) return QCORTEX_FLAT;
     const Array fall = (kept_.usual_range + 1e-3) / (now_.usual_range + 1e-3);
-    const bool fallen = count_.held != 0 && fall[i] >= 32 * std::max(fall.minCoeff(), 1.0);
+    const bool fallen = count_.cause >= fell && fall[i] >= 32 * std::max(fall.minCoeff(), 1.0);
     if (!closed() && (silent || fallen)) return QCORTEX_FAINT;
     const Matrix noise = (now_.weights * dither().matrix().asDiagonal()).array().square() / 3;
     const Array total = noise.rowwise().sum();
@@ -165,6 +166,9 @@ class FloatTracker final : public Tracker {
   }
 
  private:
+  /// Why a fallback is kept.
+  enum Cause : std::uint32_t { none, burst, fell, failed };
+
   /// What a window made the neurons do.
   struct Heard {
     Matrix samples, responses;  ///< after the contrast limit
@@ -188,8 +192,8 @@ class FloatTracker final : public Tracker {
     const bool soft = 4 * loud <= (range_ > 0 || now_.usual_range > 0).count();
     count_.soft_windows = soft ? std::min(count_.soft_windows + 1, 8U) : 0;
     if (!closed()) count_.listened = count_.convinced = 0;
-    if (count_.fresh != 0 && (kept_.run == trusted && now_.run == -doubted).any()) {
-      count_.fresh = 0;
+    if (count_.cause == fell && (kept_.run == trusted && now_.run == -doubted).any()) {
+      count_.cause = failed;
       if (!soft) {
         cut_age(0, 8);
         unlock();
@@ -209,26 +213,33 @@ class FloatTracker final : public Tracker {
 
   Flags silent() const { return range_ == 0 || 32 * range_ < now_.usual_range; }
 
-  void keep() {
+  void keep(Cause cause) {
     kept_ = now_;
-    count_.held = count_.fresh = 1;
+    count_.cause = cause;
     count_.windows_back = 0;
   }
 
   void watch_fallback() {
-    const bool back = count_.held != 0 && (kept_.stuck() || 3 * range_ >= kept_.usual_range).all();
+    const Flags usual = 3 * range_ >= kept_.usual_range && range_ <= 4 * kept_.usual_range;
+    const bool back = count_.cause != none && (kept_.stuck() || usual).all();
     count_.windows_back = back ? count_.windows_back + 1 : 0;
-    if ((now_.run == trusted && silent()).any() &&
-        (count_.held == 0 || now_.phase == QCORTEX_LOCKED))
-      keep();
+    const bool locked = now_.phase == QCORTEX_LOCKED;
+    const Flags known = now_.run == trusted;
+    if ((known && silent()).any() && !back && (count_.cause == none || locked)) {
+      keep(fell);
+    } else if ((known && range_ > 8 * now_.usual_range).any() && count_.cause == none && locked) {
+      keep(burst);
+    }
     if (count_.windows_back < 4) return;
+    count_.windows_back = 0;
+    if (std::exchange(count_.cause, none) == burst && 2 * now_.age >= kept_.age) return;
     const Array offset = ((now_.offset - mean_).abs() < (kept_.offset - mean_).abs())
                              .select(now_.offset, kept_.offset);
     now_ = kept_;
     now_.offset = offset;
     now_.slope.setZero();
     forget_evidence();
-    count_.held = count_.fresh = count_.windows_back = 0;
+
     count_.experience = std::min(now_.age, 1024U);
     power_ = 1;
   }
@@ -375,6 +386,13 @@ class FloatTracker final : public Tracker {
   void wait() {
     count_.quiet_samples += window_.rows();
     if (now_.age == 0 || 4 * (range_ > 0).count() <= channels_) return;
+    if ((now_.age < 16 || now_.power.minCoeff() < 0.25) && now_.phase == QCORTEX_SETTLING) {
+      now_.age = 0;
+      forget_evidence();
+      now_.weights = now_.patterns.setZero();
+      now_.usual_peak = now_.usual_range.setZero();
+      return;
+    }
     const Heard heard = hear();
     const double earlier = count_.listened % 256 == 0 ? 0 : 1;
     quiet_size_ = earlier * quiet_size_ + heard.size / 256;
@@ -385,7 +403,7 @@ class FloatTracker final : public Tracker {
     count_.convinced = 2 * found > neurons_ ? count_.convinced + 1 : 0;
     if (count_.convinced < 2 && count_.listened < 65536) return;
     count_.soft_windows = count_.listened = count_.convinced = count_.experience = 0;
-    if (count_.held == 0) keep();
+    if (count_.cause < fell) keep(fell);
     power_ = 1;
     now_.usual_peak = peak_;
     now_.usual_range = range_;
@@ -417,16 +435,16 @@ class FloatTracker final : public Tracker {
     const double unit = 1 << QCORTEX_LIVE_FRACTION;
     const Vector gains = now_.stuck().select(closed() ? unit : 0, Array::Constant(channels_, unit));
     const Vector centres = now_.offset.round();
-    const Vector none = Vector::Zero(neurons_);
-    published_ = {filters_.assign(now_.weights * gains.asDiagonal(), centres, none),
-                  patterns_.assign(now_.patterns.transpose() / unit, none, centres)};
+    const Vector zeros = Vector::Zero(neurons_);
+    published_ = {filters_.assign(now_.weights * gains.asDiagonal(), centres, zeros),
+                  patterns_.assign(now_.patterns.transpose() / unit, zeros, centres)};
   }
 
   struct Counts {
     std::uint64_t samples, quiet_samples;
     std::uint32_t changes, experience, epoch_length, soft_windows, listened, convinced;
-    std::uint32_t held, fresh;
-    std::uint64_t windows_back;
+    Cause cause;
+    std::uint32_t windows_back;
   };
 
   LiveSettings settings_;

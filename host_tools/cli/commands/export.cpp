@@ -4,6 +4,7 @@
 #include "host_tools/device/export/c_header.hpp"
 #include "host_tools/device/export/device_model.hpp"
 #include "host_tools/io/files/output_check.hpp"
+#include "host_tools/model/live/trackers.hpp"
 #include "host_tools/support/error.hpp"
 #include "host_tools/support/feedback.hpp"
 
@@ -42,14 +43,36 @@ int export_frozen(const Arguments& arguments, const Model& model, const std::str
   return 0;
 }
 
+int export_live(const Arguments& arguments, const Model& model, const std::string& output) {
+  const double scale =
+      !arguments.has("scale") && holds_tracker(model, 1) ? 1 : read_scale(arguments, model);
+  const auto tracker = device_tracker(model, scale);
+  write_file(output, live_header(model, *tracker, scale, arguments.text("name")));
+  const LiveSettings settings = tracker->settings();
+  print_summary(
+      arguments,
+      {{"neurons", settings.neurons},
+       {"raw_inputs", settings.channels},
+       {"scale", scale},
+       {"state_bytes", checkpoint_size(*tracker)},
+       {"output", output}},
+      fmt::format("A tracker of {} neurons x {} channels at {:g} counts per unit: {} bytes of "
+                  "state.\nWrote {}",
+                  settings.neurons, settings.channels, scale, checkpoint_size(*tracker), output));
+  return 0;
+}
+
 int run(const Arguments& arguments) {
-  if (arguments.inputs().size() != 1) fail("export takes one model, from 'qcortex learn'");
+  if (arguments.inputs().size() != 1)
+    fail("export takes one model, from 'qcortex learn' or 'track'");
+  if (arguments.has("frozen") && arguments.has("live")) fail("give --frozen or --live, not both");
   const std::string output = arguments.text("output");
   const std::string name = arguments.text("name");
   check_header_name(name);
   check_output(output, OutputKind::header, arguments.inputs());
   const Model saved = load_model(arguments.inputs().front());
   if (arguments.has("frozen")) return export_frozen(arguments, saved, output);
+  if (arguments.has("live") || saved.live) return export_live(arguments, saved, output);
   const Model model = device_model(saved);
   const double scale = read_scale(arguments, model);
   std::optional<IntegerWhitening> whitening;
@@ -92,6 +115,8 @@ Command export_command() {
           join({{{"output,o", "FILE", "the header to write"},
                  {"frozen", "",
                   "for firmware that encodes, reconstructs or cleans, and does not learn"},
+                 {"live", "",
+                  "for firmware that follows a live stream (default: for a model from 'track')"},
                  {"name", "NAME", "what the header's identifiers start with", "model"},
                  {"scale", "X",
                   "the sensor's counts per unit of the data: 4095 for 12-bit pixels, 32768 for "

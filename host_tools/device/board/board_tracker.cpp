@@ -2,26 +2,16 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <nlohmann/json.hpp>
 
 #include "host_tools/device/board/emulator.hpp"
 #include "host_tools/model/live/trackers.hpp"
 #include "host_tools/support/error.hpp"
 #include "host_tools/support/feedback.hpp"
-#include "host_tools/support/quoting.hpp"
 
 namespace qcortex::host {
 
 using firmware::Request;
-
-namespace {
-
-std::string text_of(const firmware::Name& name) {
-  return printable({name.data(), strnlen(name.data(), name.size())});
-}
-
-}  // namespace
 
 BoardTracker::BoardTracker(std::unique_ptr<Connection> connection, const BoardSettings& settings,
                            const std::string& checkpoint)

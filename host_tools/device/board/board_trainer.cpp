@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <nlohmann/json.hpp>
 
 #include "host_tools/device/board/emulator.hpp"
@@ -12,17 +11,12 @@
 #include "host_tools/model/state_bytes.hpp"
 #include "host_tools/support/error.hpp"
 #include "host_tools/support/feedback.hpp"
-#include "host_tools/support/quoting.hpp"
 
 namespace qcortex::host {
 namespace {
 
 using firmware::Origin;
 using firmware::Request;
-
-std::string text_of(const firmware::Name& name) {
-  return printable({name.data(), strnlen(name.data(), name.size())});
-}
 
 /// A small network draws its first weights sooner than they could be sent.
 bool starts_from_seed(const Model& start) {

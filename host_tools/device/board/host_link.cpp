@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "host_tools/support/error.hpp"
+#include "host_tools/support/quoting.hpp"
 
 namespace qcortex::host {
 namespace {
@@ -64,6 +65,10 @@ struct Recorder final : firmware::Line {
 };
 
 }  // namespace
+
+std::string text_of(const firmware::Name& name) {
+  return printable({name.begin(), std::ranges::find(name, 0)});
+}
 
 HostLink::HostLink(std::unique_ptr<Connection> connection, Seconds timeout)
     : connection_(std::move(connection)),

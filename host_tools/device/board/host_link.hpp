@@ -13,6 +13,9 @@
 
 namespace qcortex::host {
 
+/// A device's name for something, safe to print.
+std::string text_of(const firmware::Name& name);
+
 /// The host's end of a session: bytes that arrive once, in order and undamaged, or an error.
 class HostLink {
  public:

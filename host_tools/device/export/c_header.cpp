@@ -5,6 +5,7 @@
 #include <boost/algorithm/string/case_conv.hpp>
 #include <span>
 
+#include "host_tools/model/live/trackers.hpp"
 #include "host_tools/support/error.hpp"
 #include "qcortex/engine.hpp"
 
@@ -128,6 +129,21 @@ std::string c_header(const Model& model, const std::optional<IntegerWhitening>& 
   header.begin(model, "QCORTEX");
   add_learner(header, model);
   if (whitening) add_whitening(header, model, *whitening);
+  header.line("\n#endif");
+  return header.take();
+}
+
+std::string live_header(const Model& model, Tracker& tracker, double scale,
+                        const std::string& name) {
+  Header header(name);
+  header.begin(model, "QCORTEX_LIVE");
+  header.line("#ifndef QCORTEX_LIVE_H\n#include <qcortex/live.h>\n#endif\n");
+  header.line("#define {1}_NEURONS {2}", tracker.settings().neurons);
+  header.line("#define {1}_LIVE_MEMORY QCORTEX_LIVE_MEMORY({2})", tracker.settings().channels);
+  add_raw_inputs(header, model, scale, tracker.settings().channels);
+  const std::string state = checkpoint_of(tracker);
+  header.array("uint8_t", "live_state",
+               std::span(reinterpret_cast<const std::uint8_t*>(state.data()), state.size()));
   header.line("\n#endif");
   return header.take();
 }

@@ -6,6 +6,7 @@
 #include "host_tools/device/export/frozen_model.hpp"
 #include "host_tools/device/export/integer_whitening.hpp"
 #include "host_tools/model/model.hpp"
+#include "qcortex/live.hpp"
 
 namespace qcortex::host {
 
@@ -18,5 +19,9 @@ std::string c_header(const Model& model, const std::optional<IntegerWhitening>& 
 
 /// The same for firmware that does not learn. It may share a program and a name with the other.
 std::string frozen_header(const Model& model, const FrozenModel& frozen, const std::string& name);
+
+/// The same for firmware that follows a live stream, from a tracker for `scale` counts per unit.
+std::string live_header(const Model& model, Tracker& tracker, double scale,
+                        const std::string& name);
 
 }  // namespace qcortex::host

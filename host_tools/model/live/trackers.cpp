@@ -5,6 +5,7 @@
 #include <cmath>
 #include <vector>
 
+#include "host_tools/model/live/digitiser.hpp"
 #include "host_tools/model/state_bytes.hpp"
 #include "host_tools/numerics/linalg/decompositions.hpp"
 #include "host_tools/numerics/pca/whitening.hpp"
@@ -76,6 +77,8 @@ Unmixing Unmixing::of(const Model& model) {
 std::shared_ptr<Tracker> start_tracker(const Unmixing& unmixing, const Vector& scales,
                                        std::uint32_t memory, bool floating, int kernel) {
   const Eigen::Index channels = scales.size();
+  if (unmixing.filters.rowwise().norm().minCoeff() == 0)
+    fail("the model has no filters to start from yet");
   if (channels > QCORTEX_LIVE_MAX_CHANNELS || unmixing.filters.rows() > channels) {
     fail(
         "the model has {} neurons on {} channels; a live stream has at most {} channels, and a "
@@ -101,6 +104,20 @@ std::shared_ptr<Tracker> start_tracker(const Unmixing& unmixing, const Vector& s
       LiveStart::limit);
   tracker->adopt({offsets.data(), exponents.data(), weights.data(), patterns.data()});
   return tracker;
+}
+
+bool holds_tracker(const Model& model, double scale) {
+  return model.live && !model.live->floating &&
+         (Digitiser(model.live->scaling).scales().array() == scale).all();
+}
+
+std::shared_ptr<Tracker> device_tracker(const Model& model, double scale) {
+  if (holds_tracker(model, scale)) return load_tracker(model.live->checkpoint);
+  const Unmixing unmixing = Unmixing::of(model);
+  const std::uint32_t memory =
+      model.live ? load_tracker(model.live->checkpoint, model.live->floating)->settings().memory
+                 : 0;
+  return start_tracker(unmixing, Vector::Constant(unmixing.offsets.size(), scale), memory);
 }
 
 const char* name_of(qcortex_live_state state) {

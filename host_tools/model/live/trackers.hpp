@@ -31,6 +31,11 @@ struct Unmixing {
 std::shared_ptr<Tracker> start_tracker(const Unmixing& unmixing, const Vector& scales,
                                        std::uint32_t memory, bool floating = false, int kernel = 0);
 
+/// Whether `model` holds a tracker of the core that heard `scale` counts per unit on every channel.
+bool holds_tracker(const Model& model, double scale);
+/// That tracker if there is one, or else one that starts from the model's filters.
+std::shared_ptr<Tracker> device_tracker(const Model& model, double scale);
+
 const char* name_of(qcortex_live_state state);
 const char* name_of(qcortex_channel_state state);
 

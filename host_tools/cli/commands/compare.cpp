@@ -1,10 +1,13 @@
 #include <fmt/core.h>
 
 #include "host_tools/cli/options/feed.hpp"
+#include "host_tools/cli/options/input.hpp"
+#include "host_tools/cli/options/live.hpp"
 #include "host_tools/cli/options/rule.hpp"
 #include "host_tools/cli/options/study.hpp"
 #include "host_tools/cli/summary.hpp"
 #include "host_tools/studies/comparison/comparison_report.hpp"
+#include "host_tools/studies/comparison/live_comparison.hpp"
 #include "host_tools/studies/comparison/saved_models.hpp"
 #include "host_tools/support/error.hpp"
 
@@ -46,7 +49,26 @@ int compare_saved(const Arguments& arguments, double tolerance) {
   return conclude(arguments, verdict, report);
 }
 
+int compare_trackers(const Arguments& arguments) {
+  Arguments::Values others = arguments.given();
+  for (const Option& option :
+       join({live_options(), input_options(), machine_options(), common_options()})) {
+    others.erase(option.name);
+  }
+  for (const auto& [name, values] : others) {
+    if (name != "live" && name != "output") fail("--{} does not apply with --live", name);
+  }
+  LiveSource source = open_live_source(arguments, nullptr);
+  prepare_report_folder(arguments.text("output"));
+  ReportFolder report("A live stream in q16 and in float");
+  const OnlineSettings settings{.memory = read_memory(arguments),
+                                .kernel = read_machine(arguments).kernel};
+  return conclude(arguments, compare_live(source, settings, report), report);
+}
+
 int run(const Arguments& arguments) {
+  if (arguments.has("live")) return compare_trackers(arguments);
+  if (arguments.has("dtype") || arguments.has("memory")) fail("--dtype and --memory need --live");
   const std::string folder = arguments.text("output");
   const ComparisonPlan plan{
       .judge = {static_cast<int>(arguments.integer("seeds", 1, 100)),
@@ -71,12 +93,15 @@ Command compare_command() {
       {"lockstep", "N", "windows that float repeats, spread over the run",
        std::to_string(plan.lockstep_windows)},
       {"tolerance", "X", "the quality that may be lost, where random filters are 0 and float is 1",
-       fmt::format("{}", plan.judge.margins.quality)}};
+       fmt::format("{}", plan.judge.margins.quality)},
+      {"live", "", "compare the rule of 'track', which hears raw samples once"}};
+  Options live = live_options();
+  std::erase_if(live, [](const Option& option) { return option.name == "dim"; });  // a feed has it
   return {"compare",
           "INPUT... -o DIR | MODEL.npz REFERENCE.npz [INPUT...] -o DIR",
           "hold fixed point against float, or one saved model against another",
           "qcortex compare photos -o report --precision q8 --bits weights=10",
-          join({own, study_options(), common_options()}),
+          join({own, live, study_options(), common_options()}),
           run};
 }
 

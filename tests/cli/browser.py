@@ -21,7 +21,7 @@ PROBE = """<script>addEventListener("load", async () => {{
 
 
 def in_browser(page, script):
-    """`script` is the body of an async function. The page must raise no error and fit its window."""
+    """`script` is the body of an async function. The page must fit, and raise no error."""
     if not shutil.which("chromium"):
         pytest.skip("chromium is not installed")
     probed = page.with_name("probed.html")

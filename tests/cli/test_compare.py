@@ -59,7 +59,7 @@ def test_the_signal_at_fault_is_named(tmp_path, mixture, options, causes):
     report = summary("compare", mixture, *QUICK, *options, "-o", tmp_path, status=1)
     assert report["causes"] == causes
     assert f"The cause is the format of the {causes[0]}" in report["verdict"]
-    assert results(report)["lockstep"] == "passed"
+    assert results(report)["lockstep"] != "failed"
 
 
 @pytest.mark.no_sanitizer
@@ -79,6 +79,22 @@ def test_saturation_is_counted_and_the_proposal_ends_it(tmp_path, mixture):
     assert clipped["saturated"] / clipped["values"] == pytest.approx(expected, rel=0.1)
     proposed = inputs(*report["proposed_options"].split())[1]
     assert proposed["saturated"] / proposed["values"] < 0.002
+
+
+def test_saturated_windows_do_not_pass_lockstep(tmp_path, mixture):
+    report = summary("compare", mixture, *QUICK, "--bits", "traces=4.10", "-o", tmp_path, status=1)
+    assert results(report)["lockstep"] == "not judged"
+    assert "No bound holds for the traces in 6 of 6 windows" in report["checks"][0]["finding"]
+
+
+def test_flat_and_sparse_sources_together_are_judged(tmp_path):
+    rng = np.random.default_rng(0)
+    sources = np.c_[rng.laplace(size=(20_000, 2)), rng.uniform(-1, 1, (20_000, 4))]
+    np.save(tmp_path / "raw.npy", sources @ rng.normal(size=(6, 6)))
+    report = summary("compare", "raw.npy", "-o", "out", cwd=tmp_path)
+    assert report["verdict"] == "q16 learns as well as float."
+    poor = summary("compare", "raw.npy", "--bits", "weights=5", "-o", "out", cwd=tmp_path, status=1)
+    assert results(poor)["separation"] == "failed"
 
 
 def test_gaussian_data_raise_no_alarm(tmp_path):
@@ -172,7 +188,8 @@ def test_a_file_name_stays_text(page):
 
 def test_the_page_in_a_browser(page):
     script = """return [$$("img").map((image) => image.naturalWidth),
-                        $$("figure > svg").map((svg) => svg.clientWidth), document.body.innerText]"""
+                        $$("figure > svg").map((svg) => svg.clientWidth),
+                        document.body.innerText]"""
     images, plots, text = in_browser(page, script)
     assert len(images) == 2 and min(images) > 0
     assert len(plots) == 10 and min(plots) > 200

@@ -169,7 +169,8 @@ for (const list of $$("select")) {
   list.dispatchEvent(new Event("change"));
 }
 $$("button").find((each) => each.innerText === "Tick the marked").click();
-return { ...seen, only: $("#command").innerText, maps: $$(".source img").map((map) => map.naturalWidth) };
+const maps = $$(".source img").map((map) => map.naturalWidth);
+return { ...seen, only: $("#command").innerText, maps };
 """
 
 

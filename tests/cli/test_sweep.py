@@ -1,11 +1,13 @@
 """`sweep`: its result, and that any way of running the cells gives the same table."""
 
+import json
 import shutil
 import subprocess
 
 import numpy as np
 import pytest
-from harness import command, laplace_mixture, refusal, run, summary
+from harness import PROGRAM, check_data, command, laplace_mixture, refusal, run, summary
+from scipy.io import wavfile
 
 QUICK = ("--anneal", 30, "--window", 400, "--seeds", 1, "--target", 0.96)
 
@@ -65,11 +67,11 @@ def test_listed_cells_gather_into_the_same_table(tmp_path, data, swept, runner):
 def test_a_killed_sweep_goes_on(tmp_path, data, swept):
     sweep = ("sweep", data, *QUICK, "--threads", 1, "-o", tmp_path)
     with subprocess.Popen(command(*sweep), stdout=subprocess.DEVNULL) as process:
-        while process.poll() is None and len(list(tmp_path.glob("cells/*.json"))) < 5:
+        while process.poll() is None and len(list(tmp_path.glob("cells/*.npz"))) < 5:
             pass
         process.kill()
-    damaged, *kept = tmp_path.glob("cells/*.json")
-    damaged.write_text(damaged.read_text()[:50])
+    damaged, *kept = tmp_path.glob("cells/*.npz")
+    damaged.write_bytes(damaged.read_bytes()[:50])
     assert summary(*sweep)["cells_run"] == swept[1]["cells_run"] - len(kept)
     assert tables(tmp_path) == tables(swept[0])
     assert summary(*sweep)["cells_run"] == 0
@@ -84,6 +86,53 @@ def test_cells_of_other_data_or_options_are_not_used(tmp_path, data, swept):
     for words in (tmp_path / data.name,), (data, "--growth", 1.3), (data, "--patches", 11_000):
         fresh, reused = fresh_and_reused(*words, *QUICK)
         assert fresh == reused
+
+
+def test_cells_of_another_build_are_not_used(tmp_path, data, swept):
+    shutil.copytree(swept[0], tmp_path / "sweep")
+    rebuilt = shutil.copy(PROGRAM, tmp_path / "qcortex")
+    with open(rebuilt, "ab") as file:
+        file.write(b"the same version, with another rule")
+    words = command("sweep", data, *QUICK, "--json", "-o", tmp_path / "sweep")[1:]
+    report = json.loads(subprocess.run([rebuilt, *words], check=True, capture_output=True).stdout)
+    assert report["cells_run"] == swept[1]["cells_run"]
+
+
+def bursts():
+    """Like speech: loud and quiet by turns, so sparse that crosstalk hardly lessens it."""
+    rng = np.random.default_rng(0)
+    return rng.laplace(size=(24_000, 3)) * np.exp(2 * rng.random((240, 3))).repeat(100, 0) ** 2
+
+
+def talkers():
+    voices = [wavfile.read(check_data(f"audio/speech_{n}.wav"))[1] for n in (1, 2, 3)]
+    return np.column_stack([voice[: min(map(len, voices))] for voice in voices])
+
+
+@pytest.mark.no_sanitizer
+@pytest.mark.parametrize("sources", [bursts, talkers])
+def test_the_bits_that_are_enough_pass_compare_and_keep_the_separation(tmp_path, sources):
+    mixing = np.random.default_rng(0).normal(size=(3, 3))
+    rows = sources()
+    np.save(tmp_path / "mixed.npy", rows / rows.std(axis=0) @ mixing.T)
+
+    def separation(*options):
+        decibels = []
+        for seed in range(20, 26):
+            run("learn", "mixed.npy", "--seed", seed, *options, "-o", "m.npz", cwd=tmp_path)
+            power = np.sort((np.load(tmp_path / "m.npz")["filters"] @ mixing) ** 2)
+            decibels.append(10 * np.log10(power[:, -1] / power[:, :-1].sum(axis=1)))
+        return np.mean(decibels)
+
+    enough = summary("sweep", "mixed.npy", "-o", "sweep", cwd=tmp_path)["options"].split()
+    run("compare", "mixed.npy", *enough, "-o", "report", cwd=tmp_path)
+    assert separation(*enough) > separation() - 4
+
+    few = ("--bits", "weights=6")
+    report = summary("compare", "mixed.npy", *few, "-o", "report", cwd=tmp_path, status=1)
+    results = {check["check"]: check["result"] for check in report["checks"]}
+    assert (results["sparseness"], results["separation"]) == ("passed", "failed")
+    assert separation(*few) < separation() - 4
 
 
 def test_a_target_out_of_reach_exits_1(tmp_path, data):

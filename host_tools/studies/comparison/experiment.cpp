@@ -16,15 +16,15 @@ Run measure_run(Model model, const Experiment& experiment) {
 
 Run learn(const Design& design, const Experiment& experiment, int curve_steps) {
   Training training(design, experiment.training, experiment.in_order, experiment.machine.kernel);
+  const bool limited = experiment.patches != 0;
+  const std::uint64_t least = limited ? experiment.patches : patches_to_finish(design.settings);
   decltype(Run::curve) curve;
   for (int step = 0; step < curve_steps; ++step) {
-    const std::uint64_t seen = experiment.patches * step / curve_steps;
+    const std::uint64_t seen = least * step / curve_steps;
     curve.emplace_back(seen,
                        cauchy_loss(training.after_patches(seen).weights, experiment.held_out));
   }
-  Model model = training.after_patches(experiment.patches);
-  Run run =
-      measure_run(experiment.to_convergence ? training.finish() : std::move(model), experiment);
+  Run run = measure_run(limited ? training.after_patches(least) : training.finish(), experiment);
   run.curve = std::move(curve);
   run.curve.emplace_back(run.model.counters.patches, run.loss);
   return run;
@@ -36,8 +36,7 @@ Matrix learn_weights(Design design, const Experiment& experiment, RowsView rows,
   return learn(design, {.training = rows,
                         .held_out = RowsView(rows.data(), 1, rows.cols()),
                         .patches = experiment.patches,
-                        .machine = experiment.machine,
-                        .to_convergence = experiment.to_convergence})
+                        .machine = experiment.machine})
       .model.weights;
 }
 

@@ -14,11 +14,10 @@ namespace qcortex::host {
 struct Experiment {
   RowsView training;
   RowsView held_out;
-  std::uint64_t patches;  ///< how many each run is given
+  std::uint64_t patches;  ///< how many each run is given; 0 to go on until it has converged
   bool in_order = false;
   Machine machine = {};      ///< its threads each take whole runs
   bool has_sources = false;  ///< whether the data are a recording, whose sources can be separated
-  bool to_convergence = false;  ///< whether a run goes on past `patches` until it has converged
 };
 
 /// One design, learned from one seed.

@@ -52,9 +52,10 @@ Check check_separation(const Trial& trial, const SeparationScale& scale, double 
   }
   const double expected = scale.peer_decibels();
   return {"separation", result_of(*trial.separation_loss <= margin),
-          fmt::format("{} sources are separated by about {:.1f} dB against float's {:.1f}, and "
-                      "may lose {} dB.",
-                      scale.steady_sources(), expected - *trial.separation_loss, expected, margin)};
+          fmt::format(
+              "Of {} sources, the estimated separation is {:.1f} dB against float's {:.1f}, and "
+              "may lose {} dB.",
+              scale.steady_sources(), expected - *trial.separation_loss, expected, margin)};
 }
 
 Check check_mixture(double amari, double reference, int sources) {

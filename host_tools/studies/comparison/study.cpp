@@ -14,11 +14,10 @@ bool is_recording(const Dataset& data) { return !data.whitening || data.whitenin
 Experiment Study::experiment() const {
   return {.training = view(data.train),
           .held_out = view(data.held_out),
-          .patches = patches.value_or(patches_to_finish(design.settings)),
+          .patches = patches.value_or(0),
           .in_order = in_order,
           .machine = machine,
-          .has_sources = is_recording(data),
-          .to_convergence = !patches};
+          .has_sources = is_recording(data)};
 }
 
 void report_data(const Dataset& data, ReportFolder& report) {
@@ -41,7 +40,7 @@ void report_study(const Study& study, ReportFolder& report) {
   report_data(study.data, report);
   if (study.built_in) report.page.code(built_in_credits());
   nlohmann::ordered_json settings = describe(study.design);
-  settings["patches"] = study.experiment().patches;
+  settings["patches"] = study.patches.value_or(patches_to_finish(study.design.settings));
   report.figures["settings"] = settings;
   report.page.heading("Settings");
   report.page.paragraph(settings_in_words(settings));

@@ -41,7 +41,6 @@ Run CellStore::run(const Design& design, const Experiment& experiment) {
       {"program", program_digest_},
       {"data", digest(bytes_of(std::span(rows.data(), rows.size())))},
       {"patches", experiment.patches},
-      {"to_convergence", experiment.to_convergence},
       {"in_order", experiment.in_order},
       {"start", digest(starting_model(design).state)},
       {"design", describe(design)}}.dump();

@@ -171,6 +171,9 @@ def test_a_damaged_dataset_is_refused(tmp_path):
     path = tmp_path / "in.set"
     for fault in {"pnts": 1999.0}, {"nbchan": -1.0}, {"srate": "x"}, {"trials": 2.0**40}:
         assert "damaged" in refused(eeglab(path, DATA, LABELS, **fault))
+    plain = eeglab(path, DATA, LABELS, history=np.ones((77, 77))).read_bytes()
+    path.write_bytes(plain.replace(np.int32([77, 77]).tobytes(), np.int32([77, 2**22]).tobytes()))
+    assert "damaged" in refused(path)
     whole = eeglab(path, DATA, LABELS, compressed=True).read_bytes()
     for spoilt in whole[:-9], whole[:5000] + b"??" + whole[5002:], b"text":
         path.write_bytes(spoilt)

@@ -9,20 +9,16 @@
 
 #include "host_tools/io/files/output_file.hpp"
 #include "host_tools/io/readers/text.hpp"
+#include "host_tools/io/writers/exact_writer.hpp"
 
 namespace qcortex::host {
 namespace {
 
 template <class Value>
-class BareWriter final : public RowWriter {
+class BareWriter final : public ExactWriter {
  public:
   explicit BareWriter(const std::string& path) {
     if (path != "-") file_.emplace(path);
-  }
-
-  void write(RowsView rows) override {
-    const Matrix exact = rows.cast<double>();
-    write_exact({exact.data(), exact.rows(), exact.cols()});
   }
 
   void write_exact(MatrixView rows) override {

@@ -6,6 +6,7 @@
 #include "host_tools/io/readers/arrays/spool.hpp"
 #include "host_tools/io/readers/eeg/edf_header.hpp"
 #include "host_tools/io/writers/eeg_writers.hpp"
+#include "host_tools/io/writers/exact_writer.hpp"
 #include "host_tools/support/feedback.hpp"
 
 namespace qcortex::host {
@@ -13,15 +14,10 @@ namespace {
 
 /// The header states each signal's range, which is known only at the end. Until then the samples
 /// wait in a spool, in the digital steps of the original but 32 bits wide.
-class EdfWriter final : public RowWriter {
+class EdfWriter final : public ExactWriter {
  public:
   EdfWriter(const std::string& path, const Origin& origin)
       : file_(path), original_(origin.path), columns_(origin.columns) {}
-
-  void write(RowsView rows) override {
-    const Matrix exact = rows.cast<double>();
-    write_exact({exact.data(), exact.rows(), exact.cols()});
-  }
 
   void write_exact(MatrixView rows) override {
     steps_.resize(rows.rows(), rows.cols());

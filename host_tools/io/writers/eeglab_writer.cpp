@@ -6,6 +6,7 @@
 #include "host_tools/io/readers/arrays/spool.hpp"
 #include "host_tools/io/readers/eeg/eeglab_file.hpp"
 #include "host_tools/io/writers/eeg_writers.hpp"
+#include "host_tools/io/writers/exact_writer.hpp"
 
 namespace qcortex::host {
 namespace {
@@ -13,7 +14,7 @@ namespace {
 namespace fs = std::filesystem;
 
 /// The samples go where the original has them: into a .fdt file, or into the dataset if they fit.
-class EeglabWriter final : public RowWriter {
+class EeglabWriter final : public ExactWriter {
  public:
   EeglabWriter(const std::string& path, Origin origin) : file_(path), origin_(std::move(origin)) {
     const EeglabFile original(origin_.path);
@@ -38,11 +39,6 @@ class EeglabWriter final : public RowWriter {
            data_path);
     }
     data_file_.emplace(data_path);
-  }
-
-  void write(RowsView rows) override {
-    const Matrix exact = rows.cast<double>();
-    write_exact({exact.data(), exact.rows(), exact.cols()});
   }
 
   void write_exact(MatrixView rows) override {

@@ -47,6 +47,24 @@ void assume_numbers(matvar_t& variable) {
   variable.data_size = sizeof(double);
 }
 
+/// The fields of a struct, or the cells of a cell array.
+std::span<matvar_t*> items_of(const matvar_t& variable) {
+  const bool has_items = variable.class_type == MAT_C_STRUCT || variable.class_type == MAT_C_CELL;
+  if (!has_items || variable.data == nullptr) return {};
+  return {static_cast<matvar_t**>(variable.data), variable.nbytes / sizeof(void*)};
+}
+
+/// Whether every array in it has at most so many values. matio believes any stated size.
+bool fits(const matvar_t* variable, double most) {
+  if (variable == nullptr || variable->dims == nullptr || variable->class_type == MAT_C_SPARSE)
+    return true;
+  double count = 1;
+  for (const std::size_t extent : std::span(variable->dims, variable->rank))
+    count *= static_cast<double>(extent);
+  return count <= most &&
+         std::ranges::all_of(items_of(*variable), [&](auto* item) { return fits(item, most); });
+}
+
 /// matio cannot write objects and functions, so they become empty arrays. Says how many there were.
 int clear_objects(matvar_t* variable) {
   if (variable == nullptr) return 0;
@@ -59,11 +77,8 @@ int clear_objects(matvar_t* variable) {
     set_numbers(variable, {0, 0}, true, nullptr);
     return 1;
   }
-  if ((type != MAT_C_STRUCT && type != MAT_C_CELL) || variable->data == nullptr) return 0;
   int count = 0;
-  for (matvar_t* item :
-       std::span(static_cast<matvar_t**>(variable->data), variable->nbytes / sizeof(void*)))
-    count += clear_objects(item);
+  for (matvar_t* item : items_of(*variable)) count += clear_objects(item);
   return count;
 }
 
@@ -123,9 +138,10 @@ std::string MatFile::read_run(std::size_t index, int first, int count) const {
   return values;
 }
 
-void MatFile::load() {
+void MatFile::load(std::uint64_t most_values) {
   QCORTEX_MATIO(Mat_Rewind)(file_.get());
   for (auto& handle : handles_) {
+    check(fits(handle.get(), static_cast<double>(most_values)));
     handle.reset(QCORTEX_MATIO(Mat_VarReadNext)(file_.get()));
     check(handle != nullptr);
   }

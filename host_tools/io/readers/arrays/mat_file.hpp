@@ -29,8 +29,9 @@ class MatFile {
   /// `count` values from `first`, in column-major order. It is fast only in version 5.
   std::string read_run(std::size_t index, int first, int count) const;
 
-  /// Reads every variable into memory, for the two functions below.
-  void load();
+  /// Reads every variable into memory, for the two functions below. An array of more than
+  /// `most_values` means damage.
+  void load(std::uint64_t most_values);
   /// Null if there is none.
   matvar_t* find(std::string_view name) const;
   /// Writes the variables as version 5. `name` is for messages.

@@ -17,10 +17,11 @@ EeglabFile::EeglabFile(const std::string& path) : path_(path) {
     Spool plain(path, 0);
     MatElements(path).extract({}, plain);
     mat_ = std::make_unique<MatFile>(plain.path(), path);
+    mat_->load(fs::file_size(plain.path()));
   } else {
     mat_ = std::make_unique<MatFile>(path, path);
+    mat_->load(UINT64_MAX);
   }
-  mat_->load();
   if (field("data") == nullptr || field("nbchan") == nullptr) {
     fail("{} is not one EEGLAB dataset: it has no 'data' or no 'nbchan'", path);
   }

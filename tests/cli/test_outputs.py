@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from harness import command, laplace_mixture, refusal, run
+from PIL import Image
 
 WRITERS = {
     "model": "learn white.npy --patches 2000 -o",
@@ -75,6 +76,13 @@ def test_files_of_the_user_are_not_replaced():
     ]:
         assert "would replace" in refusal(*WRITERS[kind].split(), name)
     assert contents() == before
+
+
+def test_a_pattern_costs_no_photograph():
+    for name in "a.png", "b.png":
+        Image.new("L", (40, 40)).save(name)
+    words = ["encode", "--model", "given.npz", "--reconstruct", "a.png", "b.png"]
+    assert "first of the inputs" in refusal(*words)
 
 
 def test_a_name_must_not_promise_another_format():

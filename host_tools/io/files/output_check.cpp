@@ -119,9 +119,8 @@ void check_output(const std::string& path, OutputKind kind,
 }
 
 bool may_come_from_pattern(const std::string& output, const std::string& input) {
-  // Other kinds are told by their contents, but a recording can look like cleaned signals or codes.
-  return extension_of(output) == extension_of(input) &&
-         std::ranges::count(describe(OutputKind::signals).extensions, extension_of(output)) > 0 &&
+  // Archives are told by their contents, but a recording or a photograph can look like an output.
+  return extension_of(output) == extension_of(input) && extension_of(output) != ".npz" &&
          fs::is_regular_file(output) && fs::file_size(output) > 0 && !was_written_here(output);
 }
 

@@ -1,3 +1,5 @@
+find_path(QCORTEX_SPECTRA Spectra/SymEigsSolver.h REQUIRED)
+set_source_files_properties(numerics/linalg/decompositions.cpp
+                            PROPERTIES COMPILE_OPTIONS -idirafter${QCORTEX_SPECTRA})
 # The vector loops count on fused multiply-adds.
-set_source_files_properties(numerics/linalg/product.cpp numerics/linalg/tridiagonal.cpp
-                            PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
+set_source_files_properties(numerics/linalg/product.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)

@@ -72,6 +72,31 @@ TEST_CASE("eigenpairs hold for full, deficient, repeated and zero spectra") {
   check_eigenpairs(Matrix::Constant(1, 1, 3), 1);
 }
 
+TEST_CASE("a few eigenpairs of a large matrix are the leading ones, however often they repeat") {
+  constexpr Index size = 260;
+  const Matrix rotation = nearest_orthonormal(random_matrix(size, size));
+  const Vector falling = Vector::LinSpaced(size, 1, size).array().pow(-2);
+  const Vector in_fives = (Vector::LinSpaced(size, 5, size + 4) / 5).array().floor().inverse();
+  const Vector deficient = (falling.array() > 0.02).select(falling, 0);
+  for (const Vector& spectrum : {falling, in_fives, deficient, Vector::Ones(size).eval(),
+                                 (0 * falling).eval(), (1e-30 * falling).eval()}) {
+    const Matrix symmetric = gram(Matrix(spectrum.cwiseSqrt().asDiagonal() * rotation));
+    const auto [values, vectors] = leading_eigenpairs(symmetric, 22);
+    CHECK((values - spectrum).cwiseAbs().maxCoeff() <= 1e-5 * spectrum[4] + 1e-12 * spectrum[0]);
+    CHECK(distance(product(vectors, symmetric), values.head(22).asDiagonal() * vectors) <=
+          1e-9 * spectrum[0]);
+    CHECK(gram(vectors.transpose()).isIdentity(1e-9));
+  }
+}
+
+TEST_CASE("the pseudo-inverse keeps its digits when the matrix is nearly singular") {
+  const Vector gains = Vector::LinSpaced(8, 0, -20).array().exp();
+  const Matrix a =
+      product(nearest_orthonormal(random_matrix(8, 8, 1)),
+              Matrix(gains.asDiagonal() * nearest_orthonormal(random_matrix(8, 8, 2))));
+  CHECK(product(pseudo_inverse(a, 1e-12), a).isIdentity(1e-5));
+}
+
 TEST_CASE("the nearest orthonormal matrix undoes a symmetric stretch") {
   const Matrix rows = nearest_orthonormal(random_matrix(8, 20));
   CHECK(distance(gram(rows.transpose()), Matrix::Identity(8, 8)) < 1e-12);

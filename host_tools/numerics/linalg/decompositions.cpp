@@ -1,67 +1,96 @@
 #include "host_tools/numerics/linalg/decompositions.hpp"
 
+#include <Spectra/SymEigsSolver.h>
 #include <Eigen/Eigenvalues>
+#include <Eigen/SVD>
 #include <cmath>
-
+#include <optional>
 #include "host_tools/numerics/linalg/product.hpp"
-#include "host_tools/numerics/linalg/tridiagonal.hpp"
+#include "host_tools/support/parallel.hpp"
 
 namespace qcortex::host {
 namespace {
 
-/// (M M')^power M, for a matrix no taller than it is wide.
-Matrix scale_singular_values(const Matrix& wide, double power, double cutoff) {
-  const auto [squares, axes] = symmetric_eigenpairs(gram(wide.transpose()));
-  Matrix scaled = product(axes, wide);
-  for (Eigen::Index i = 0; i < squares.size(); ++i) {
-    scaled.row(i) *= squares[i] > cutoff * cutoff * squares[0] ? std::pow(squares[i], power) : 0;
-  }
-  return product(axes.transpose(), scaled);
+/// Only the first `count` values, or nothing if the iteration fails.
+std::optional<Eigenpairs> lanczos(const Eigen::MatrixXd& symmetric, Eigen::Index count) try {
+  Spectra::DenseSymMatProd<double> multiplier(symmetric);
+  Spectra::SymEigsSolver<decltype(multiplier)> solver(multiplier, count, 2 * count + 20);
+  solver.init();
+  if (solver.compute(Spectra::SortRule::LargestAlge, 20) < count) return {};
+  return Eigenpairs{solver.eigenvalues(), solver.eigenvectors().transpose()};
+} catch (const std::runtime_error&) {
+  return {};
 }
 
-Matrix scale_singular_values_of_any(const Matrix& matrix, double power, double cutoff) {
-  if (matrix.rows() <= matrix.cols()) return scale_singular_values(matrix, power, cutoff);
-  return scale_singular_values(matrix.transpose(), power, cutoff).transpose();
+/// Every eigenvalue but those of `largest`. With these out of the way, single precision serves.
+Vector other_eigenvalues(const Eigen::MatrixXd& symmetric, const Eigenpairs& largest) {
+  const auto& [values, vectors] = largest;
+  Matrix rest = product(vectors.transpose(), Matrix(values.asDiagonal() * vectors));
+  rest -= symmetric.transpose();
+  const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXf> solver(rest.transpose().cast<float>(),
+                                                              Eigen::EigenvaluesOnly);
+  return -solver.eigenvalues().head(symmetric.rows() - values.size()).cast<double>();
 }
 
-/// Inverse iteration is the faster way to few or long vectors; QR suits clustered eigenvalues.
-Eigenpairs eigenpairs(const Matrix& symmetric, Eigen::Index count, bool iterate, int threads) {
-  const Eigen::Index size = symmetric.rows();
-  const double scale = size == 0 ? 0 : symmetric.cwiseAbs().maxCoeff();
-  if (scale == 0) return {Vector::Zero(size), Matrix::Identity(count, size)};
-
-  const Tridiagonal reduced(symmetric / scale);
-  Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver;
-  solver.computeFromTridiagonal(reduced.diagonal(), reduced.off_diagonal(),
-                                iterate ? Eigen::EigenvaluesOnly : Eigen::ComputeEigenvectors);
-  const Vector values = solver.eigenvalues().reverse();
-  Matrix vectors;
-  if (iterate) {
-    vectors = reduced.eigenvectors(values.head(count));
-  } else {
-    vectors = solver.eigenvectors().rightCols(count).rowwise().reverse().transpose();
+/// Lanczos iteration may miss a copy of a repeated eigenvalue, so the values must agree with those
+/// that are found without it. Nothing if they do not.
+std::optional<Eigenpairs> few_eigenpairs(const Matrix& symmetric, Eigen::Index count, int threads) {
+  const double scale = symmetric.cwiseAbs().maxCoeff();
+  if (scale == 0) return {};
+  const Eigen::MatrixXd scaled = symmetric.transpose() / scale;
+  const auto largest = lanczos(scaled, std::min<Eigen::Index>(count, 4));
+  if (!largest) return {};
+  std::optional<Eigenpairs> found;
+  Vector values(scaled.rows());
+  parallel_for(2, threads, [&](std::size_t job) {
+    if (job == 0) {
+      values << largest->values, other_eigenvalues(scaled, *largest);
+    } else {
+      found = lanczos(scaled, count);
+    }
+  });
+  const double rounding = 1e-5 * values[largest->values.size()];
+  if (!found || !gram(found->vectors.transpose()).isIdentity(1e-9) ||
+      !((found->values - values.head(count)).cwiseAbs().maxCoeff() <= rounding + 1e-12) ||
+      values[count] > found->values[count - 1] + rounding) {
+    return {};
   }
-  reduced.to_original_axes(vectors, threads);
-  return {values * scale, std::move(vectors)};
+  values = values.cwiseMin(found->values[count - 1]);
+  values.head(count) = found->values;
+  return Eigenpairs{values * scale, std::move(found->vectors)};
 }
 
 }  // namespace
 
 Eigenpairs symmetric_eigenpairs(const Matrix& symmetric) {
-  return eigenpairs(symmetric, symmetric.rows(), false, 1);
+  if (symmetric.size() == 0) return {};
+  const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(symmetric);
+  return {solver.eigenvalues().reverse(), solver.eigenvectors().rowwise().reverse().transpose()};
 }
 
 Eigenpairs leading_eigenpairs(const Matrix& symmetric, Eigen::Index count, int threads) {
-  return eigenpairs(symmetric, count, 3 * count < symmetric.rows() || symmetric.rows() > 256,
-                    threads);
+  if (symmetric.rows() > 256 && 4 * count < symmetric.rows()) {
+    if (auto found = few_eigenpairs(symmetric, count, threads)) return *std::move(found);
+  }
+  const auto [values, vectors] = symmetric_eigenpairs(symmetric);
+  return {values, vectors.topRows(count)};
 }
 
 Matrix nearest_orthonormal(const Matrix& matrix) {
-  return scale_singular_values_of_any(matrix, -0.5, 1e-6);
+  if (matrix.rows() > matrix.cols()) return nearest_orthonormal(matrix.transpose()).transpose();
+  const auto [squares, axes] = symmetric_eigenpairs(gram(matrix.transpose()));
+  Matrix scaled = product(axes, matrix);
+  for (Eigen::Index i = 0; i < squares.size(); ++i) {
+    scaled.row(i) *= squares[i] > 1e-12 * squares[0] ? std::pow(squares[i], -0.5) : 0;
+  }
+  return product(axes.transpose(), scaled);
 }
 
 Matrix pseudo_inverse(const Matrix& matrix, double cutoff) {
-  return scale_singular_values_of_any(matrix, -1, cutoff).transpose();
+  const Eigen::BDCSVD<Eigen::MatrixXd> svd(matrix, Eigen::ComputeThinU | Eigen::ComputeThinV);
+  const Vector& values = svd.singularValues();
+  const Vector inverses = (values.array() > cutoff * values[0]).select(values.cwiseInverse(), 0);
+  return product(Matrix(svd.matrixV() * inverses.asDiagonal()), svd.matrixU().transpose());
 }
 
 }  // namespace qcortex::host

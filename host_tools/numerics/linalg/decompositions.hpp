@@ -11,7 +11,8 @@ struct Eigenpairs {
 
 Eigenpairs symmetric_eigenpairs(const Matrix& symmetric);
 
-/// Every eigenvalue, but only the first `count` vectors: much faster when they are few of many.
+/// Every eigenvalue, but only the first `count` vectors: much faster when they are few of many. The
+/// other values may then have only single precision.
 Eigenpairs leading_eigenpairs(const Matrix& symmetric, Eigen::Index count, int threads = 1);
 
 /// U V' of the singular value decomposition: the nearest matrix with orthonormal rows, or with

@@ -12,6 +12,7 @@ import re
 import shlex
 import subprocess
 import sys
+import sysconfig
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
@@ -126,6 +127,7 @@ def main(names: list[str]) -> int:
 
     # Sources that no build compiles, such as the fuzzers, borrow the program's flags.
     program_flags = clang_flags(entries[ROOT / "host_tools/cli/program.cpp", ""])
+    program_flags.append("-isystem" + sysconfig.get_path("include"))  # for the Python binding
     for source in sources - {file for file, _ in jobs}:
         jobs.append((source, program_flags + ["-std=c99"] * (source.suffix == ".c")))
 

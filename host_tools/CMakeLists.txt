@@ -47,3 +47,7 @@ add_library(qcortex::host ALIAS qcortex_host_model)
 add_executable(qcortex cli/main.cpp)
 target_link_libraries(qcortex PRIVATE qcortex_host_cli)
 set_target_properties(qcortex PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+if(QCORTEX_PYTHON)
+  add_subdirectory(python)
+endif()

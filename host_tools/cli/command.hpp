@@ -32,6 +32,10 @@ class Arguments {
   /// Whether the user gave the option; a default does not count.
   bool has(const std::string& name) const { return given_.contains(name); }
   const Values& given() const { return given_; }
+  /// As if the user had given the option, unless they have.
+  void assume(const std::string& name, std::vector<std::string> values) {
+    given_.try_emplace(name, std::move(values));
+  }
 
   std::string text(const std::string& name) const;
   std::vector<std::string> list(const std::string& name) const;

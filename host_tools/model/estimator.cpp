@@ -2,7 +2,8 @@
 
 #include <functional>
 
-#include "host_tools/io/readers/memory.hpp"
+#include "host_tools/io/feeds/white_reader.hpp"
+#include "host_tools/io/files/output_check.hpp"
 #include "host_tools/model/encoding/signal_encoder.hpp"
 #include "host_tools/model/run/run.hpp"
 #include "host_tools/numerics/linalg/product.hpp"
@@ -20,29 +21,50 @@ Estimator Estimator::load(const std::string& path, Machine machine, Callbacks ca
   return Estimator(load_model(path), machine, std::move(callbacks));
 }
 
-void Estimator::fit(MatrixView samples) {
-  const CallbackScope scope(callbacks_);
-  learn(fresh_plan(settings_for(signals_in_memory(samples))));
-}
+void Estimator::fit(MatrixView samples) { fit_afresh(settings_for(signals_in_memory(samples))); }
 
-void Estimator::fit(RowsView samples) {
-  const CallbackScope scope(callbacks_);
-  learn(fresh_plan(settings_for(signals_in_memory(samples))));
-}
+void Estimator::fit(RowsView samples) { fit_afresh(settings_for(signals_in_memory(samples))); }
 
-void Estimator::fit_images(std::vector<Rows> images) {
-  const CallbackScope scope(callbacks_);
+void Estimator::fit(ImageSource images) {
   if (images.empty()) fail("no image is given");
   LearnSettings settings = settings_for({});
-  settings.feed.images = images_in_memory(std::move(images));
-  learn(fresh_plan(settings));
+  settings.feed.images = std::move(images);
+  fit_afresh(settings);
 }
 
 void Estimator::partial_fit(MatrixView samples) {
   const CallbackScope scope(callbacks_);
   LearnSettings settings = settings_for(signals_in_memory(samples));
-  settings.patches = (model_ ? model_->counters.patches : 0) + samples.rows();
-  learn(model_ ? resumed_plan(settings, *model_, "the model") : fresh_plan(settings));
+  FeedSettings& feed = settings.feed;
+  feed.in_order = true;
+  if (!model_) {
+    feed.pca.highpass = feed.pca.highpass.value_or(0);  // one piece cannot show what is drift
+    const Plan plan = fresh_plan(settings);
+    model_ = run_plan(plan, *make_trainer(plan.start, machine_)).model;
+    return;
+  }
+  check_columns(samples);
+  if (samples.rows() == 0) return;
+  Plan plan{nullptr, *model_, !model_->outputs.empty()};
+  const auto& whitening = model_->whitening;
+  Rows white;
+  if (whitening && whitening->highpass != 0) {
+    plan.feed = open_feed({.samples = feed.samples,
+                           .whitening = "the model",
+                           .loaded_whitening = whitening,
+                           .in_order = true,
+                           .threads = feed.threads,
+                           .must_be_white = false});
+  } else {
+    // As from a pipe: every row, and no judgement of a piece that may be one row long.
+    const auto source = join_signals({*feed.samples});
+    white = WhiteReader(*source, whitening.get(), feed.threads).next(samples.rows());
+    plan.feed = feed_from_rows(view(white), 0, true);
+  }
+  const std::uint64_t learned = model_->counters.patches;
+  plan.start.bookmark = {"", learned, learned + plan.feed->length().value_or(0),
+                         whitening != nullptr};
+  model_ = run_plan(plan, *make_trainer(plan.start, machine_)).model;
 }
 
 Matrix Estimator::transform(MatrixView samples) const {
@@ -62,6 +84,9 @@ Matrix Estimator::inverse_transform(MatrixView sources) const {
 }
 
 Matrix Estimator::clean(MatrixView samples, const Selection& selection) const {
+  for (const int source : selection.left_out) {
+    if (source < 0 || source >= model().weights.rows()) fail("the model has no source {}", source);
+  }
   return apply(samples, selection, samples.cols(), std::mem_fn(&SignalEncoder::clean));
 }
 
@@ -70,10 +95,22 @@ const Model& Estimator::model() const {
   return *model_;
 }
 
-void Estimator::save(const std::string& path) const { save_model(model(), path); }
+void Estimator::save(const std::string& path) const {
+  check_output(path, OutputKind::model);
+  save_model(model(), path);
+}
 
-void Estimator::learn(const Plan& plan) {
-  model_ = run_plan(plan, *make_trainer(plan.start, machine_));
+void Estimator::fit_afresh(const LearnSettings& settings) {
+  const CallbackScope scope(callbacks_);
+  const Plan plan = fresh_plan(settings);
+  RunResult result = run_plan(plan, *make_trainer(plan.start, machine_));
+  for (const std::string& caution : result.cautions) note(caution);
+  model_ = std::move(result.model);
+}
+
+void Estimator::check_columns(MatrixView samples) const {
+  const Eigen::Index inputs = model().whitening ? model().whitening->raw() : model().weights.cols();
+  if (samples.cols() != inputs) fail("the model has {} inputs, not {}", inputs, samples.cols());
 }
 
 LearnSettings Estimator::settings_for(std::optional<SignalFile> samples) const {
@@ -87,8 +124,9 @@ template <class Finish>
 Matrix Estimator::apply(MatrixView samples, const Selection& selection, Eigen::Index columns,
                         const Finish& finish) const {
   const Whitening* whitening = model().whitening.get();
-  const Eigen::Index inputs = whitening != nullptr ? whitening->raw() : model().weights.cols();
-  if (samples.cols() != inputs) fail("the model has {} inputs, not {}", inputs, samples.cols());
+  check_columns(samples);
+  const CallbackScope scope(callbacks_);
+  Progress progress("encoding", samples.rows());
   Encoder encoder(model(), selection, machine_);
   SignalEncoder signals(encoder, whitening, machine_.threads);
   const auto source = join_signals({signals_in_memory(samples)});
@@ -96,7 +134,7 @@ Matrix Estimator::apply(MatrixView samples, const Selection& selection, Eigen::I
   for (Eigen::Index done = 0; done < result.rows();) {
     const MatrixView rows = source->next_exact(encoder.block_rows());
     result.middleRows(done, rows.rows()) = finish(signals, rows, signals.encode(rows));
-    done += rows.rows();
+    progress.show(done += rows.rows());
   }
   return result;
 }

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <vector>
+#include "host_tools/io/readers/memory.hpp"
 #include "host_tools/io/readers/signal_source.hpp"
 #include "host_tools/model/encoding/selection.hpp"
 #include "host_tools/model/run/plan.hpp"
@@ -22,9 +23,10 @@ class Estimator {
   /// Learns afresh.
   void fit(MatrixView samples);
   void fit(RowsView samples);
-  /// The same from patches of grey images.
-  void fit_images(std::vector<Rows> images);
-  /// Goes on learning from each of these samples once. The first call fixes the whitening.
+  /// The same from patches of images: see `images_in_memory` and `open_inputs`.
+  void fit(ImageSource images);
+  /// Goes on learning from each of these samples once, in order. The first call fixes the
+  /// whitening.
   void partial_fit(MatrixView samples);
 
   /// The sources: a column for each neuron.
@@ -34,19 +36,20 @@ class Estimator {
   /// `samples` less the part of the sources that `selection` leaves out.
   Matrix clean(MatrixView samples, const Selection& selection) const;
 
+  /// Sources x raw inputs: what each source adds to a sample when it is 1.
+  Matrix patterns() const;
   /// Throws before the first fit.
   const Model& model() const;
   void save(const std::string& path) const;
 
  private:
-  void learn(const Plan& plan);
+  void fit_afresh(const LearnSettings& settings);
+  void check_columns(MatrixView samples) const;
   LearnSettings settings_for(std::optional<SignalFile> samples) const;
   /// Encodes block by block, and joins what `finish` makes of the rows and their codes.
   template <class Finish>
   Matrix apply(MatrixView samples, const Selection& selection, Eigen::Index columns,
                const Finish& finish) const;
-  /// Neurons x raw inputs.
-  Matrix patterns() const;
 
   LearnSettings settings_;
   Machine machine_;

@@ -5,13 +5,14 @@
 #include "host_tools/io/files/mapped_file.hpp"
 #include "host_tools/io/files/npz.hpp"
 #include "host_tools/io/whitening/whitening_file.hpp"
+#include "host_tools/model/numbering.hpp"
 #include "host_tools/model/trainer.hpp"
 #include "host_tools/support/error.hpp"
 
 namespace qcortex::host {
 namespace {
 
-constexpr std::int64_t format_version = 1;
+constexpr std::int64_t format_version = 2;
 
 }  // namespace
 
@@ -25,6 +26,12 @@ std::uint64_t Model::patches_left() const {
 }
 
 void save_model(const Model& model, const std::string& path, Sync sync) {
+  model_archive(model).save(path, sync);
+}
+
+Model load_model(const std::string& path) { return read_model(Npz::load(path)); }
+
+Npz model_archive(const Model& model) {
   Npz file;
   file.put_integer("format_version", format_version);
   file.put_text("precision", precision_name(model.design));
@@ -35,6 +42,11 @@ void save_model(const Model& model, const std::string& path, Sync sync) {
   file.put_integer("updates", model.counters.updates);
   file.put_integer("saturated_inputs", model.saturated_inputs);
   file.put_bytes("state", model.state);
+  if (!model.outputs.empty()) {
+    const std::vector<std::int64_t> outputs(model.outputs.begin(), model.outputs.end());
+    file.put_array("outputs", int64_element, {outputs.size()}, bytes_of(std::span(outputs)));
+  }
+  if (!model.bookmark.options.empty()) file.put_text("options", model.bookmark.options);
   file.put_text("stream", model.bookmark.stream);
   file.put_integer("stream_start", model.bookmark.start);
   file.put_integer("goal", model.bookmark.goal);
@@ -53,11 +65,11 @@ void save_model(const Model& model, const std::string& path, Sync sync) {
     file.put_matrix("basis", model.basis());
     put_whitening(file, *model.whitening, model_whitening_prefix);
   }
-  file.save(path, sync);
+  return file;
 }
 
-Model load_model(const std::string& path) {
-  const Npz file = Npz::load(path);
+Model read_model(const Npz& file) {
+  const std::string& path = file.name();
   if (!file.has("state")) fail("{} is not a model from 'qcortex learn'", path);
   if (file.integer("format_version") > format_version) {
     fail("{} is from a newer qcortex (model format {})", path, file.integer("format_version"));
@@ -67,6 +79,10 @@ Model load_model(const std::string& path) {
   Model model;
   try {
     model = model_from_state(state, floating);
+    if (file.has("outputs")) {
+      const Vector outputs = file.vector("outputs").cwiseMax(INT16_MIN).cwiseMin(INT16_MAX);
+      set_outputs(model, std::vector<int>(outputs.begin(), outputs.end()));
+    }
   } catch (const Error& error) {
     fail("{}: {}", path, error.what());
   }
@@ -93,6 +109,7 @@ Model load_model(const std::string& path) {
                   static_cast<std::uint64_t>(file.integer("live_gaps"))};
     model.counters.patches = file.integer("patches");
   }
+  if (file.has("options")) model.bookmark.options = file.text("options");
   if (has_whitening(file, model_whitening_prefix)) {
     model.whitening = std::make_shared<Whitening>(get_whitening(file, model_whitening_prefix));
     if (model.whitening->kept() != model.weights.cols()) {

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "host_tools/io/files/output_file.hpp"
 #include "host_tools/model/design.hpp"
@@ -12,6 +13,7 @@
 
 namespace qcortex::host {
 
+class Npz;
 struct Whitening;
 
 /// Where a run stood in its input, so that it can go on.
@@ -26,6 +28,7 @@ struct Bookmark {
   /// Past `goal`, the run goes on until it has made this many updates, or has converged.
   std::uint64_t updates = 0;
   bool to_convergence = false;
+  std::string options = {};  ///< whatever else the caller needs in order to go on
 };
 
 /// What a model that has followed a live stream needs to go on doing so.
@@ -50,6 +53,9 @@ struct Model {
   std::string state;
   std::shared_ptr<const Whitening> whitening = {};  ///< null if unknown
   Bookmark bookmark = {};
+  /// For each neuron of `state`, its source's row in `weights` and `steps`, or ~row if it is
+  /// negated there. Empty if the sources keep the order of the neurons.
+  std::vector<int> outputs = {};
 
   bool finished() const { return live || schedule.finished(design.settings); }
   /// The fewest patches that it must still hear to be finished.
@@ -71,6 +77,10 @@ void save_model(const Model& model, const std::string& path, Sync sync = Sync::n
 
 /// Refuses a damaged file, or one from a newer release, naming the cause.
 Model load_model(const std::string& path);
+
+/// The same two in memory.
+Npz model_archive(const Model& model);
+Model read_model(const Npz& file);
 
 /// The matrix in a .npy file, or the `weights` of a .npz file.
 Matrix load_weights(const std::string& path);

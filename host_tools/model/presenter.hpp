@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <span>
 
+#include <algorithm>
 #include "host_tools/io/feeds/feed.hpp"
 #include "host_tools/model/trainer.hpp"
 
@@ -11,7 +12,8 @@ namespace qcortex::host {
 /// Moves patches from a feed to a trainer, a stretch at a time.
 class Presenter {
  public:
-  Presenter(Feed& feed, Trainer& trainer) : feed_(feed), trainer_(trainer) {}
+  Presenter(Feed& feed, Trainer& trainer)
+      : feed_(feed), trainer_(trainer), sample_(1024, feed.inputs()) {}
 
   /// Presents the next `patches`, and returns how many: fewer only when the stream ends.
   std::uint64_t present(std::uint64_t patches);
@@ -21,11 +23,20 @@ class Presenter {
   /// Whether the last exception came from the feed, and so left the trainer whole.
   bool feed_failed() const { return reading_; }
 
+  /// A thin sample of the recent patches.
+  RowsView sample() const {
+    return {sample_.data(), std::min(sampled_, sample_.rows()), sample_.cols()};
+  }
+
  private:
   Feed& feed_;
   Trainer& trainer_;
   std::span<const std::uint32_t> waiting_;
   bool reading_ = false;
+  const float* rows_ = nullptr;
+  Rows sample_;
+  Eigen::Index sampled_ = 0;
+  std::size_t next_sample_ = 0;
 };
 
 }  // namespace qcortex::host

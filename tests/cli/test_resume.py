@@ -5,6 +5,7 @@ import resource
 import signal
 import subprocess
 import time
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -108,15 +109,100 @@ def test_a_signal_saves_and_stops_a_waiting_pipe(tmp_path, white, number):
 
 def test_a_failed_run_keeps_its_checkpoint_and_the_file_before_it(tmp_path, white):
     model = tmp_path / "model.npz"
-    model.write_bytes(b"earlier")
+    run("learn", white, "--patches", 1000, "-o", model)
+    earlier = model.read_bytes()
     model.chmod(0o600)
     rows = np.load(white)
     rows[-1, 0] = np.inf
     words = ["learn", "-", "--dim", 24, "--checkpoint-every", 0, "-o", model]
     assert "model.npz.earlier" in refusal(*words, stdin=rows.tobytes())
-    assert (tmp_path / "model.npz.earlier").read_bytes() == b"earlier"
+    assert (tmp_path / "model.npz.earlier").read_bytes() == earlier
     assert (tmp_path / "model.npz.earlier").stat().st_mode & 0o777 == 0o600
     assert patches(model) == len(rows) - 1
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
+def test_a_stopped_run_leaves_a_finished_model_and_can_go_on(tmp_path, white, number):
+    model, unfinished = tmp_path / "model.npz", tmp_path / "model.unfinished.npz"
+    run("learn", white, "-o", model)
+    finished = model.read_bytes()
+    words = [white, "--seed", 2, "--checkpoint-every", 0, "-o", model]
+    with subprocess.Popen(command("learn", *words, "--patches", 10**12)) as learner:
+        wait_for_checkpoint(unfinished, 0)
+        learner.send_signal(number)
+    assert model.read_bytes() == finished
+    total = patches(unfinished) + 1_000_000
+    run("learn", white, "--resume", unfinished, "--patches", total, "-o", tmp_path / "rest.npz")
+    run("learn", white, "--seed", 2, "--patches", total, "-o", tmp_path / "whole.npz")
+    assert state(tmp_path / "rest.npz") == state(tmp_path / "whole.npz")
+
+
+def test_a_stream_that_breaks_off_leaves_a_finished_model(tmp_path, white):
+    model = tmp_path / "model.npz"
+    run("learn", white, "-o", model)
+    finished = model.read_bytes()
+    stream = run("stream", white, "--patches", 50_000, "-o", "-").stdout[: 32 + 199 * 24 * 4]
+    for name, words, rows in [
+        ("model.unfinished.npz", [], stream),
+        ("model.unfinished2.npz", ["--dim", 24], np.load(white)[:199].tobytes()),
+    ]:
+        done = run("learn", "-", *words, "-o", model, stdin=rows)
+        assert name in done.stderr and name in done.stdout.decode()
+        assert model.read_bytes() == finished and patches(tmp_path / name) == 199
+
+
+def test_a_stream_that_breaks_off_keeps_an_unfinished_model_too(tmp_path, white):
+    model = tmp_path / "model.npz"
+    run("learn", white, "--patches", 5000, "-o", model)
+    run("learn", "-", "-o", model, stdin=run("stream", white, "-o", "-").stdout[: 32 + 199 * 96])
+    assert (patches(model), patches(tmp_path / "model.npz.earlier")) == (199, 5000)
+
+
+def test_only_a_finished_run_takes_the_place_of_a_finished_model(tmp_path, white):
+    model = tmp_path / "model.npz"
+    run("learn", white, "-o", model)
+    first = model.read_bytes()
+    run("learn", white, "--seed", 2, "--checkpoint-every", 0, "-o", model)
+    second = model.read_bytes()
+    assert second != first
+    assert {path.name for path in tmp_path.iterdir()} == {"model.npz", "white.npy"}
+    assert "model.npz.earlier" in run("learn", white, "--patches", 1000, "-o", model).stderr
+    assert patches(model) == 1000 and (tmp_path / "model.npz.earlier").read_bytes() == second
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["raw.npy", "--raw-scale", 20],
+        ["raw.npy", "--sensor-rate", 1e6, "--overflow", "drop-oldest", "--fifo", 16],
+        ["raw.npy", "--components", 3, "--highpass", 1, "--sample-rate", 100],
+        ["raw.npz", "--variable", "b", "--transpose", "--columns", "2-4"],
+        ["raw.bin", "--dim", 5],
+        [PHOTOGRAPHS / "grass.png", "--patch-size", 6, "--components", 8, "--log"],
+    ],
+    ids=lambda words: words[1],
+)
+def test_resuming_remembers_the_options(in_empty_folder, words):
+    raw = laplace_mixture(5, 7000)[0] * np.arange(1, 6, dtype="f4") + 5
+    np.save("raw.npy", raw)
+    np.savez("raw.npz", a=raw, b=raw.T)
+    raw.tofile("raw.bin")
+    run("learn", *words, "--patches", 4000, "-o", "part.npz")
+    rest = ["--resume", "part.npz", "--patches", 9000]
+    run("learn", *words, *rest, "-o", "repeated.npz")
+    assert "from its start" not in run("learn", words[0], *rest, "-o", "remembered.npz").stderr
+    assert Path("remembered.npz").read_bytes() == Path("repeated.npz").read_bytes()
+    if "--sensor-rate" not in words:  # a sensor starts again with an empty FIFO
+        run("learn", *words, "--patches", 9000, "-o", "whole.npz")
+        assert state("remembered.npz") == state("whole.npz")
+
+
+def test_another_file_is_not_read_with_the_options_of_the_first(tmp_path, white):
+    model = tmp_path / "model.npz"
+    np.save(tmp_path / "wide.npy", np.load(white).T)
+    run("learn", tmp_path / "wide.npy", "--transpose", "--patches", 1000, "-o", model)
+    run("learn", white, "--resume", model, "--patches", 2000, "-o", model)
+    assert patches(model) == 2000
 
 
 def test_a_full_disk_leaves_the_last_good_model(tmp_path, white):

@@ -57,7 +57,7 @@ void read_edf(std::string_view bytes) {
 }
 
 /// Checksums would stop every mutation of an archive, so its entries come as @@name@@contents.
-void read_model(std::string_view bytes) {
+void open_model(std::string_view bytes) {
   const auto next_part = [&] {
     std::string part(bytes.substr(0, bytes.find("@@")));
     bytes.remove_prefix(std::min(part.size() + 2, bytes.size()));
@@ -84,7 +84,7 @@ std::string read_as(const std::string& target, std::string_view bytes) try {
       {"checkpoint", [](Bytes file) { model_from_state(file, false); }},
       {"float-state", [](Bytes file) { model_from_state(file, true); }},
       {"stream", read_stream},
-      {"model", read_model},
+      {"model", open_model},
   };
   targets.at(target)(bytes);
   return {};

@@ -111,6 +111,7 @@ def test_installed_board_learns_what_the_host_does(prefix, tmp_path):
 def test_find_package(prefix, tmp_path):
     build_outside(tmp_path, f"-DCMAKE_PREFIX_PATH={prefix}")
     run(tmp_path / "outside")
+    run(tmp_path / "outside_host", tmp_path / "model.npz")
 
 
 def test_fetch_content_gives_an_optimised_core_and_nothing_else(tmp_path):

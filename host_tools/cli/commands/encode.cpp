@@ -31,7 +31,7 @@ EncodingSettings read_settings(const Arguments& arguments) {
 }
 
 /// The model, with the whitening that --whitening gives it.
-Model read_model(const Arguments& arguments) {
+Model chosen_model(const Arguments& arguments) {
   const std::string path = arguments.text("model");
   Model model = load_model(path);
   if (!arguments.has("whitening")) return model;
@@ -92,7 +92,7 @@ void summarise(const Arguments& arguments, const EncodingSettings& settings, con
 
 int run(const Arguments& arguments) {
   const EncodingSettings settings = read_settings(arguments);
-  const Model model = read_model(arguments);
+  const Model model = chosen_model(arguments);
   Source source = open_source(arguments.inputs(), input_settings(arguments), read_dim(arguments),
                               arguments.has("white") ? nullptr : model.whitening.get());
   source.files.push_back(arguments.text("model"));

@@ -5,13 +5,13 @@
 
 #include "host_tools/cli/options/board.hpp"
 #include "host_tools/cli/options/feed.hpp"
+#include "host_tools/cli/options/remembered.hpp"
 #include "host_tools/cli/options/rule.hpp"
 #include "host_tools/cli/summary.hpp"
 #include "host_tools/cli/terminal.hpp"
 #include "host_tools/io/files/output_check.hpp"
 #include "host_tools/model/run/cautions.hpp"
 #include "host_tools/model/run/run.hpp"
-#include "host_tools/model/run/sampling_trainer.hpp"
 #include "host_tools/support/error.hpp"
 #include "host_tools/support/feedback.hpp"
 
@@ -22,7 +22,7 @@ Options plan_options() {
   return {
       {"patches", "N",
        "stop once N patches are learned, counting those before a --resume; a file repeats as "
-       "needed (default: until the floor has fallen and a file has been seen whole; with "
+       "needed (default: until learning has converged and a file has been seen whole; with "
        "--in-order, a file once; a pipe to its end)"},
       {"batch", "",
        "the paper's protocol: RPROP under the penalty, with no floor, on one batch for every "
@@ -33,7 +33,7 @@ Options plan_options() {
       {"resume", "FILE", "go on exactly where this model stopped"}};
 }
 
-Plan read_plan(const Arguments& arguments) {
+Plan read_plan(const Arguments& arguments, std::optional<Model> saved) {
   constexpr std::int64_t most_patches = std::int64_t{1} << 53;
   if (arguments.inputs().empty()) fail("no input given; see 'qcortex learn --help'");
   LearnSettings settings{feed_settings(arguments), read_rule_choices(arguments)};
@@ -41,9 +41,9 @@ Plan read_plan(const Arguments& arguments) {
   if (arguments.has("iterations")) {
     settings.iterations = arguments.integer("iterations", 0, most_patches / max_window);
   }
-  if (arguments.has("resume")) {
+  if (saved) {
     if (arguments.has("weights")) fail("give --resume or --weights, not both");
-    return resumed_plan(settings, load_model(arguments.text("resume")), arguments.text("resume"));
+    return resumed_plan(settings, *std::move(saved), arguments.text("resume"));
   }
   if (arguments.has("weights")) settings.weights = load_weights(arguments.text("weights"));
   return fresh_plan(settings);
@@ -70,15 +70,17 @@ std::optional<Recording> start_recording(const Arguments& arguments, const Plan&
   return recording;
 }
 
-void summarise(const Arguments& arguments, const Model& model, const Feed& feed,
-               SamplingTrainer& trainer, double seconds) {
-  const std::uint64_t patches = model.counters.patches;
-  auto notes =
-      cautions(model, trainer.sample(), std::min(patches, feed.length().value_or(patches)));
-  if (interrupted()) notes.emplace(notes.begin(), "interrupted; the model is saved");
+void summarise(const Arguments& arguments, const RunResult& result, const ModelSaver& saver,
+               Trainer& trainer, double seconds) {
+  const Model& model = result.model;
+  std::vector<std::string> notes;
+  if (interrupted()) notes.emplace_back("interrupted; the model is saved");
+  if (saver.has_two_files()) notes.push_back(saver.whereabouts());
+  if (const auto reason = why_unfinished(model)) notes.push_back(*reason);
+  notes.insert(notes.end(), result.cautions.begin(), result.cautions.end());
   for (std::string& words : notes) note(words = with_flags(words));
 
-  nlohmann::ordered_json figures{{"model", arguments.text("output")}};
+  nlohmann::ordered_json figures{{"model", saver.written()}};
   figures.update(describe_counters(model));
   trainer.report(figures);
   figures["seconds"] = seconds;
@@ -90,32 +92,33 @@ void summarise(const Arguments& arguments, const Model& model, const Feed& feed,
                             "{:.2f} s\nmodel: {}",
                             settings.neurons, settings.neurons == 1 ? "" : "s", settings.inputs,
                             settings.inputs == 1 ? "" : "s", precision_name(model.design),
-                            definition(settings.objective).name, patches, model.counters.updates,
-                            seconds, arguments.text("output")));
+                            definition(settings.objective).name, model.counters.patches,
+                            model.counters.updates, seconds, saver.written()));
 }
 
-int learn(const Arguments& arguments) {
+int learn(const Arguments& given) {
   const auto began = std::chrono::steady_clock::now();
-  const std::string output = arguments.text("output");
-  check_output(output, OutputKind::model, arguments.inputs());
-  const Plan plan = read_plan(arguments);
-  const std::string resumed = arguments.has("resume") ? arguments.text("resume") : "";
+  const std::string output = given.text("output");
+  check_output(output, OutputKind::model, given.inputs());
+  const std::string resumed = given.has("resume") ? given.text("resume") : "";
+  std::optional<Model> saved;
+  if (given.has("resume")) saved = load_model(resumed);
+  const Arguments arguments = with_remembered(given, saved ? saved->bookmark.options : "");
+  Plan plan = read_plan(arguments, std::move(saved));
+  plan.start.bookmark.options = options_to_remember(arguments);
   std::vector<std::string> sources = plan.feed->files();
   std::erase(sources, resumed);  // it may have lent its whitening, which the output holds again
   check_output(output, sources);
   std::optional<Recording> recording = start_recording(arguments, plan);
   ModelSaver saver(output, resumed, arguments.number("checkpoint-every", 0, 1e9));
-  SamplingTrainer trainer(chosen_trainer(arguments, plan.start), plan.feed->inputs());
+  const auto trainer = chosen_trainer(arguments, plan.start);
 
   catch_interrupts();
-  const Model model = run_plan(plan, trainer, &saver, recording ? &*recording : nullptr);
-  saver.finish(model);
-  if (recording) {
-    recording->add(model);
-    recording->save(arguments.text("record"));
-  }
+  const RunResult result = run_plan(plan, *trainer, &saver, recording ? &*recording : nullptr);
+  saver.finish(result.model, result.ending);
+  if (recording) recording->save(result.model, arguments.text("record"));
   const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - began;
-  summarise(arguments, model, *plan.feed, trainer, taken.count());
+  summarise(arguments, result, saver, *trainer, taken.count());
   return 0;
 }
 
@@ -129,7 +132,7 @@ Command learn_command() {
       {"record-every", "N", "windows between two snapshots of --record", "1"}};
   return {"learn",
           "INPUT... -o model.npz",
-          "learn a sparse code from images, white samples, or a pipe (-)",
+          "learn a sparse code from images, signals, or a pipe (-)",
           "qcortex learn photos/ --precision q8 -o model.npz",
           join({outputs, plan_options(), design_options(), feed_options(), machine_options(),
                 board_options(), common_options()}),

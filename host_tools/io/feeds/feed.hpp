@@ -53,6 +53,9 @@ class Feed {
   /// Whether `whitening` is one that was given, or found for signals, and is applied to the input.
   bool is_raw() const { return facts_.is_raw; }
 
+  /// Whether a pipe has ended before the rows that it promised, or inside one.
+  virtual bool broke_off() const { return false; }
+
   /// Asks images for about this many different patches in each million, in place of 40,000.
   /// Call it before `skip` and `next`.
   virtual void ask_for_distinct(std::uint32_t /*patches*/) {}

@@ -37,6 +37,8 @@ class PipeFeed final : public Feed {
     return {rows, std::span(order_).first(rows.rows()), true};
   }
 
+  bool broke_off() const override { return source_.pipe->broke_off(); }
+
  private:
   static constexpr int lap_values = 1 << 17;
 

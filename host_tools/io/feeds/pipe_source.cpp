@@ -146,6 +146,7 @@ MatrixView PipeSource::arrived_exact(Eigen::Index most) {
 }
 
 void PipeSource::report_end() {
+  broke_off_ = broke_off_ || end_ > 0 || delivered_ < promised_;
   if (end_ > 0) {
     note(
         fmt::format("{} ends inside a patch: the {} bytes after the {} whole patches are left over",

@@ -24,6 +24,7 @@ class PipeSource final : public SignalSource {
   const SignalInfo& info() const override { return info_; }
   /// Whether it is qcortex's own stream, which is white.
   bool has_header() const { return has_header_; }
+  bool broke_off() const { return broke_off_; }
   /// The one in the header, or null.
   const std::shared_ptr<const Whitening>& whitening() const { return whitening_; }
 
@@ -55,6 +56,7 @@ class PipeSource final : public SignalSource {
   std::uint64_t promised_ = 0;
   std::uint64_t delivered_ = 0;
   bool ended_ = false;
+  bool broke_off_ = false;
   std::vector<char> buffer_;
   std::size_t begin_ = 0;
   std::size_t end_ = 0;

@@ -4,6 +4,7 @@
 #include <type_traits>
 #include <utility>
 #include "host_tools/io/readers/finite.hpp"
+#include "host_tools/io/readers/images/pixels.hpp"
 #include "host_tools/io/readers/limits.hpp"
 
 namespace qcortex::host {
@@ -81,11 +82,17 @@ class MemoryImage final : public ImageFile {
 SignalFile signals_in_memory(RowsView samples) { return matrix_file(samples); }
 SignalFile signals_in_memory(MatrixView samples) { return matrix_file(samples); }
 
-ImageSource images_in_memory(std::vector<Rows> images) {
+ImageSource images_in_memory(const std::vector<Image>& images, int bands) {
   ImageSource files;
-  for (Rows& pixels : images) {
-    Image image{fmt::format("image {}", files.size()), std::move(pixels)};
-    check_finite(view(image.pixels), image.name, 0);
+  for (const Image& given : images) {
+    const std::string name =
+        given.name.empty() ? fmt::format("image {}", files.size()) : given.name;
+    Image image{name,
+                blank_image(given.pixels.rows(), given.pixels.cols() / given.bands, bands, name),
+                bands};
+    to_pixels({float32_element, static_cast<std::size_t>(given.bands)}, given.pixels.data(), bands,
+              std::span(image.pixels.data(), image.pixels.size()));
+    check_finite(image.pixels, name);
     files.push_back(std::make_shared<MemoryImage>(std::move(image)));
   }
   return files;

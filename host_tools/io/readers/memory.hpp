@@ -10,7 +10,7 @@ namespace qcortex::host {
 SignalFile signals_in_memory(RowsView samples);
 SignalFile signals_in_memory(MatrixView samples);
 
-/// Grey images, read as a file for each would be.
-ImageSource images_in_memory(std::vector<Rows> images);
+/// Images, read as a file for each would be: in grey, or with 3 `bands` in colour.
+ImageSource images_in_memory(const std::vector<Image>& images, int bands = 1);
 
 }  // namespace qcortex::host

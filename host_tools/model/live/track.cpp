@@ -271,7 +271,10 @@ void track(LiveSource& source, OnlineEstimator& estimator, const TrackOutputs& o
     if (!saver->has_checkpoint()) throw;
     fail("{}; {}", error.what(), saver->whereabouts());
   }
-  if (saver != nullptr) saver->finish(estimator.model());
+  if (saver != nullptr) {
+    saver->finish(estimator.model(), interrupted() ? Ending::broken_off : Ending::goal);
+    if (saver->has_two_files()) note(saver->whereabouts());
+  }
   run.save_record();
   if (whole || source.is_pipe()) run.commit();
 }

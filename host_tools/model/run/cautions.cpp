@@ -47,23 +47,28 @@ nlohmann::ordered_json describe_counters(const Model& model) {
   return figures;
 }
 
+std::optional<std::string> why_unfinished(const Model& model) {
+  if (model.counters.updates == 0 && model.counters.still_windows > 0) {
+    return "nothing was learned";
+  }
+  if (!model.finished() && model.keeps_moving()) {
+    return "learning has not converged: the weights keep moving, so the input may have no steady "
+           "sources";
+  }
+  if (!model.finished()) {
+    return fmt::format(
+        "learning is unfinished: it needs at least {} more patches to converge; go on "
+        "with `resume`",
+        model.patches_left());
+  }
+  return {};
+}
+
 std::vector<std::string> cautions(const Model& model, RowsView sample, std::uint64_t distinct) {
   constexpr Eigen::Index least_sample = 256;
   const Settings& settings = model.design.settings;
   const Counters& counters = model.counters;
   std::vector<std::string> all;
-  if (counters.updates == 0 && counters.still_windows > 0) {
-    all.emplace_back("nothing was learned");
-  } else if (!model.finished() && model.keeps_moving()) {
-    all.emplace_back(
-        "learning has not converged: the weights keep moving, so the input may have no steady "
-        "sources");
-  } else if (!model.finished()) {
-    all.push_back(
-        fmt::format("learning is unfinished: it needs at least {} more patches to converge; go on "
-                    "with `resume`",
-                    model.patches_left()));
-  }
   if (settings.decorrelation == Decorrelation::penalty && settings.inputs > 1) {
     if (const double correlation = largest_correlation(model.weights); correlation > 0.95) {
       all.push_back(

@@ -34,6 +34,7 @@ std::uint64_t default_patches(const Feed& feed, const Settings& settings, bool i
 /// Moves the feed to the next patch to learn, and sets the bookmark.
 Plan with_goal(Plan plan, const LearnSettings& wanted, const FeedSettings& settings) {
   if (wanted.patches && wanted.iterations) fail("give `patches` or `iterations`, not both");
+  plan.limit = wanted.most_patches.value_or(plan.limit);
   Feed& feed = *plan.feed;
   const Settings& rule = plan.start.design.settings;
   const std::uint64_t learned = plan.start.counters.patches;
@@ -102,7 +103,7 @@ Plan fresh_plan(const LearnSettings& wanted) {
   }
   Model start = starting_model(design, wanted.weights ? &*wanted.weights : nullptr);
   start.whitening = feed->whitening();
-  return with_goal({std::move(feed), std::move(start)}, wanted, settings);
+  return with_goal({std::move(feed), std::move(start), !wanted.weights}, wanted, settings);
 }
 
 Plan resumed_plan(const LearnSettings& wanted, Model saved, const std::string& name) {
@@ -117,6 +118,7 @@ Plan resumed_plan(const LearnSettings& wanted, Model saved, const std::string& n
       settings.paths == std::vector<std::string>{"-"} && settings.dim == 0;
   const bool undecided =
       !carries_whitening && settings.whitening.empty() && settings.whitened_by.empty();
+  if (!undecided) settings.pca = {};
   const auto apply_saved_whitening = [&] {
     settings.whitening = name;
     settings.loaded_whitening = saved.whitening;
@@ -142,7 +144,8 @@ Plan resumed_plan(const LearnSettings& wanted, Model saved, const std::string& n
     fail("{} was not learned with `batch`; to start from its weights, use `weights`", name);
   }
   if (!saved.whitening) saved.whitening = feed->whitening();
-  return with_goal({std::move(feed), std::move(saved)}, wanted, settings);
+  const bool numbered = !saved.outputs.empty();
+  return with_goal({std::move(feed), std::move(saved), numbered}, wanted, settings);
 }
 
 }  // namespace qcortex::host

@@ -16,13 +16,16 @@ struct LearnSettings {
   /// Where to stop, counting what a resumed model has learned. At most one may be given.
   std::optional<std::uint64_t> patches = {};
   std::optional<std::uint64_t> iterations = {};
-  std::optional<Matrix> weights = {};  ///< to start from, in place of random ones
+  std::optional<std::uint64_t> most_patches = {};  ///< ends a run that has not ended by then
+  std::optional<Matrix> weights = {};              ///< to start from, in place of random ones
 };
 
 /// What one run starts from. The model's bookmark says how far it goes.
 struct Plan {
   std::unique_ptr<Feed> feed;  ///< at the next patch to learn
   Model start;
+  bool numbered = false;  ///< whether the sources get the order of `number_sources`
+  std::uint64_t limit = Bookmark::endless;  ///< of patches, whatever the bookmark says
 };
 
 /// The fewest patches that a model at its bookmark's goal still needs. The data decide how long

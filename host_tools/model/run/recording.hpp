@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "host_tools/model/model.hpp"
 #include "host_tools/model/run/snapshots.hpp"
@@ -20,9 +21,14 @@ class Recording {
   /// The count of patches at which the next snapshot is due.
   std::uint64_t due() const { return snapshots_.due(); }
   void add(const Model& model);
-  void save(const std::string& path) const;
+  /// Ends with `last`, and numbers the sources of every snapshot as that does.
+  void save(const Model& last, const std::string& path);
 
  private:
+  /// Moves each neuron's rows, in all snapshots, to where `outputs` has them.
+  void renumber(const std::vector<int>& outputs);
+
+  std::vector<int> outputs_;
   std::string settings_;
   Snapshots snapshots_;
 };

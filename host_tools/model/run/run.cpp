@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <chrono>
 
+#include "host_tools/model/numbering.hpp"
 #include "host_tools/model/presenter.hpp"
+#include "host_tools/model/run/cautions.hpp"
 #include "host_tools/support/error.hpp"
 #include "host_tools/support/feedback.hpp"
 
@@ -37,11 +39,12 @@ class Stride {
 
 }  // namespace
 
-Model run_plan(const Plan& plan, Trainer& trainer, ModelSaver* saver, Recording* recording) {
+RunResult run_plan(const Plan& plan, Trainer& trainer, ModelSaver* saver, Recording* recording) {
   Bookmark bookmark = plan.start.bookmark;
   const auto labelled = [&](Model model) {
     model.whitening = plan.start.whitening;
     model.bookmark = bookmark;
+    if (plan.numbered) number_sources(model);
     return model;
   };
   std::uint64_t& goal = bookmark.goal;
@@ -54,14 +57,18 @@ Model run_plan(const Plan& plan, Trainer& trainer, ModelSaver* saver, Recording*
   Progress progress("learning", goal == Bookmark::endless ? 0 : goal);
   Stride stride(plan.start.design.settings.window);
   try {
-    while (learned < goal && !interrupted()) {
+    while (learned < std::min(goal, plan.limit) && !interrupted()) {
       const std::uint64_t due = recording != nullptr ? recording->due() : goal;
-      const std::uint64_t stop = std::min({goal, due, stride.stop_after(learned)});
+      const std::uint64_t stop = std::min({goal, plan.limit, due, stride.stop_after(learned)});
       const std::uint64_t presented = presenter.present_some(stop - learned);
       if (presented == 0) break;
       learned += presented;
       progress.show(learned);
-      if (learned == goal && open_ended) goal += patches_past_goal(labelled(trainer.model()));
+      if (learned == goal && open_ended) {
+        Model model = trainer.model();
+        model.bookmark = bookmark;
+        goal += patches_past_goal(model);
+      }
       if (recording != nullptr && learned == due) recording->add(trainer.model());
       if (saver != nullptr && saver->checkpoint_due())
         saver->checkpoint(labelled(trainer.recent_model()));
@@ -73,7 +80,15 @@ Model run_plan(const Plan& plan, Trainer& trainer, ModelSaver* saver, Recording*
     fail("{}; {}", error.what(), saver->whereabouts());
   }
   if (has_work && learned == 0) fail("no patch arrived, so nothing was learned or saved");
-  return labelled(trainer.model());
+  RunResult result{labelled(trainer.model()), Ending::goal, {}};
+  if (learned < goal) {
+    result.ending =
+        interrupted() || plan.feed->broke_off() ? Ending::broken_off : Ending::end_of_stream;
+  }
+  const std::uint64_t heard = result.model.counters.patches;
+  result.cautions = cautions(result.model, presenter.sample(),
+                             std::min(heard, plan.feed->length().value_or(heard)));
+  return result;
 }
 
 }  // namespace qcortex::host

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+#include <vector>
 #include "host_tools/model/run/model_saver.hpp"
 #include "host_tools/model/run/plan.hpp"
 #include "host_tools/model/run/recording.hpp"
@@ -7,9 +9,15 @@
 
 namespace qcortex::host {
 
+struct RunResult {
+  Model model;  ///< not yet saved
+  Ending ending;
+  std::vector<std::string> cautions;  ///< what a user must hear before trusting the model
+};
+
 /// Learns until the plan's goal, the end of the stream or an interrupt, with progress and
-/// checkpoints on the way. Returns the model, not yet saved.
-Model run_plan(const Plan& plan, Trainer& trainer, ModelSaver* saver = nullptr,
-               Recording* recording = nullptr);
+/// checkpoints on the way.
+RunResult run_plan(const Plan& plan, Trainer& trainer, ModelSaver* saver = nullptr,
+                   Recording* recording = nullptr);
 
 }  // namespace qcortex::host

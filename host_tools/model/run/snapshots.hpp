@@ -30,6 +30,7 @@ class Snapshots {
 
   /// Puts before its first snapshot the earlier ones in `file`. False if they are of another shape.
   bool go_on_from(const Npz& file);
+  Series& series(std::size_t index) { return series_[index]; }
   /// Under `patches`, and the key of each series.
   void put(Npz& file) const;
 

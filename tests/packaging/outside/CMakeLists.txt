@@ -16,3 +16,8 @@ else()
   add_executable(outside main.cpp)
   target_link_libraries(outside PRIVATE qcortex::core)
 endif()
+
+if(TARGET qcortex::host)
+  add_executable(outside_host host.cpp)
+  target_link_libraries(outside_host PRIVATE qcortex::host)
+endif()

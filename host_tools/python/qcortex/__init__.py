@@ -1,0 +1,13 @@
+"""Independent component analysis by neurons that learn in integer arithmetic."""
+
+from qcortex._common import DataWarning
+from qcortex._core import __version__
+from qcortex._ica import ICA
+from qcortex._images import image_patches
+
+__all__ = [
+    "ICA",
+    "DataWarning",
+    "__version__",
+    "image_patches",
+]

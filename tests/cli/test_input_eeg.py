@@ -156,6 +156,7 @@ def test_the_data_file_of_a_dataset(tmp_path):
     assert ".set" in refused(tmp_path / "in.fdt")
     (tmp_path / "events.tsv").write_text("onset\tduration\n5\t2\n")
     assert_same(array(tmp_path), array(path))
+    assert_same(array(tmp_path / "in.fdt", path), array(path))
     renamed = shutil.copy(path, tmp_path / "renamed.set")
     path.unlink()
     assert "overwrite the input" in dump(renamed, "-o", path, status=2)
@@ -186,7 +187,7 @@ def test_no_patient_details_reach_a_model_or_a_report(recording, tmp_path):
         run("show", tmp_path / "m.npz", path, "-o", tmp_path / "m.html")
         texts = [told.stdout, told.stderr.encode()]
         texts += [(tmp_path / name).read_bytes() for name in ("m.npz", "m.html")]
-        for detail in "Harry", "1951 ", "0234567 ", "02.03.21":
+        for detail in "Harry", "MAY-1951", "MCH-0234567", "02.03.21":
             assert not any(detail.encode() in text.replace(b"\0", b"") for text in texts)
 
 

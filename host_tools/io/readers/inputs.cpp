@@ -45,6 +45,8 @@ Inputs open_inputs(const std::vector<std::string>& paths, const InputSettings& s
     }
   };
   for (const std::string& path : paths) {
+    const std::string dataset = std::filesystem::path(path).replace_extension(".set");
+    if (path.ends_with(".fdt") && std::ranges::count(paths, dataset) > 0) continue;
     std::error_code missing;
     if (!std::filesystem::is_directory(path, missing)) {
       add(path, open_file(path, settings));

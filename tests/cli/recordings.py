@@ -78,6 +78,11 @@ def three_waves(rng):
     return mixed(rng, waves + 0.2 * rng.normal(size=waves.shape))
 
 
+def rounded(recording, decimals):
+    recording.rows = recording.rows.round(decimals)
+    return recording
+
+
 def noisy(rng, recording, noise):
     return plus(recording, noise * rng.normal(size=recording.rows.shape))
 
@@ -120,6 +125,12 @@ SOUND = {
     "a slow sine": lambda rng: beside_laplace(rng, sines(rng, [25_000])),
     "a slow square": lambda rng: beside_laplace(rng, np.sign(sines(rng, [25_000]))),
     "a slow sine in noise": lambda rng: noisy(rng, beside_laplace(rng, sines(rng, [9000])), 0.02),
+    "a slow square to 3 decimals": lambda rng: rounded(
+        beside_laplace(rng, np.sign(sines(rng, [25_000])), count=1), 3
+    ),
+    "a slow square in noise": lambda rng: beside_laplace(
+        rng, np.sign(sines(rng, [25_000])) + rng.normal(0, 0.1, TIME.shape)
+    ),
     "a ramp": lambda rng: beside_laplace(rng, TIME / 20_000),
     "three noisy waves": three_waves,
     "blinks": lambda rng: beside_laplace(rng, 100 * pulses(rng, 8, 20) + rng.normal(size=50_000)),

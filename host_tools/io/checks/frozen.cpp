@@ -9,15 +9,15 @@
 namespace qcortex::host {
 namespace {
 
-/// A frozen run is as long as this many runs of the mean length.
-constexpr std::uint64_t usual_runs = 24;
+/// The shortest run that is frozen, where runs have this mean length.
+constexpr std::uint64_t frozen_from(std::uint64_t mean) { return 64 * mean - 40; }
 
 class Runs {
  public:
   /// Ends a run before this row.
   void cut(std::uint64_t row) {
     const std::uint64_t length = row - start_;
-    if (length >= usual_runs) long_.push_back({start_, length});
+    if (length >= frozen_from(1)) long_.push_back({start_, length});
     start_ = row;
     ++count_;
   }
@@ -27,7 +27,7 @@ class Runs {
     std::ranges::sort(long_, std::ranges::greater(), &Stretch::count);
     // The longest go first, lest they hide the others by raising the mean.
     auto run = long_.begin();
-    for (; run != long_.end() && run->count / usual_runs >= (rows + count_ / 2) / count_; ++run) {
+    for (; run != long_.end() && run->count >= frozen_from((rows + count_ / 2) / count_); ++run) {
       rows -= run->count;
       --count_;
     }

@@ -61,8 +61,10 @@ Bulk whiten_bulk(Matrix sample, int threads) {
   const Index channels = sample.cols();
   Row centre(channels);
   Row gains(channels);
+  Vector values(std::min<Index>(sample.rows(), 200));
   for (Index j = 0; j < channels; ++j) {
-    Vector values = sample(Eigen::seq(0, Eigen::last, sample.rows() / 256 + 1), j);
+    for (Index i = 0; i < values.size(); ++i)
+      values[i] = sample(i * sample.rows() / values.size(), j);
     centre[j] = quantile(values, 0.5);
     values = (values.array() - centre[j]).abs();
     const double spread = quantile(values, 0.75);
@@ -152,23 +154,22 @@ class FarRows {
     return product(Matrix(scaled.cwiseMin(most).cwiseMax(-most)), bulk_.sphere.transpose());
   }
 
-  /// A stand-in such as -9999 is the same each time. Under a peak, the other sources go on.
-  bool repeats_a_value(const Indices& line, Index loudest) const {
+  /// A stand-in such as -9999 is the same each time, whereas under a peak the other sources go on.
+  bool repeats_a_value(const Indices& line, Index top, Index channel) const {
     const MatrixView raw = rows_of(far_);
-    const Eigen::Array<Index, 1, Eigen::Dynamic> same =
-        (raw(line, Eigen::all).rowwise() - raw.row(loudest)).cwiseEqual(0).colwise().count();
-    Index channel = 0;
-    (raw.row(loudest) - bulk_.mean).cwiseProduct(bulk_.gains).cwiseAbs().maxCoeff(&channel);
-    return same[channel] > 1 && 3 * same[channel] > std::ssize(line);
+    const Index same =
+        std::ranges::count(line, raw(top, channel), [&](Index i) { return raw(i, channel); });
+    return bulk_.gains[channel] > 0 && same > 1 && 3 * same > std::ssize(line);
   }
 
-  bool is_one_channel(const Matrix& line, const Vector& direction) const {
-    const Row lengths = bulk_.sphere.colwise().norm();
-    Index channel = 0;
-    (direction.transpose() * bulk_.sphere).cwiseQuotient(lengths).cwiseAbs().maxCoeff(&channel);
-    // The bulk's centre is in error by as much as a few hundred rows' mean.
-    return points_along(line, bulk_.sphere.col(channel) / lengths[channel],
-                        static_cast<double>(line.rows()) / 300 / line.squaredNorm());
+  /// `white` are the rows of the `line`.
+  bool is_one_channel(const Indices& line, const Matrix& white, Index channel) const {
+    double swing = 0;
+    for (const Index i : line) swing += std::abs(rows_of(far_)(i, channel) - bulk_.mean[channel]);
+    // The bulk's centre is in error by as much as the mean of a few hundred rows.
+    const double doubt = static_cast<double>(white.rows()) / 300 / white.squaredNorm();
+    return swing * bulk_.gains[channel] > 2.0 * static_cast<double>(line.size()) &&
+           points_along(white, bulk_.sphere.col(channel).normalized(), doubt);
   }
 
   bool recurs(const Indices& line) const {
@@ -189,6 +190,7 @@ class FarRows {
     const auto span = static_cast<double>(loud_span_ == 0 ? seen : loud_span_);
     const double limit = far_power(far.cols());
 
+    const Matrix axes = bulk_.sphere.colwise().normalized();  // of the channels
     Indices strays;
     Vector open = powers;
     for (Index top = 0; open.maxCoeff(&top) > 0;) {
@@ -200,8 +202,12 @@ class FarRows {
       const Matrix tail = loud(on_line(loud, loud_powers, direction), Eigen::all);
       const bool tops_a_tail = (tail * direction).squaredNorm() > heavy_tail * span &&
                                points_along(tail, direction, 1 / powers[top]);
-      if (repeats_a_value(line, top) ||
-          (!tops_a_tail && is_one_channel(far(line, Eigen::all), direction))) {
+      Index loudest = 0;
+      Index nearest = 0;
+      (rows_of(far_).row(top) - bulk_.mean).cwiseProduct(bulk_.gains).cwiseAbs().maxCoeff(&loudest);
+      (axes.transpose() * direction).cwiseAbs().maxCoeff(&nearest);
+      if (repeats_a_value(line, top, loudest) || repeats_a_value(line, top, nearest) ||
+          (!tops_a_tail && is_one_channel(line, far(line, Eigen::all), loudest))) {
         for (const Index i : line) faults_.push_back({numbers_[i], 1});
       } else if (tops_a_tail || recurs(line)) {
         reach_ += 2 * powers[top] / limit * direction * direction.transpose();

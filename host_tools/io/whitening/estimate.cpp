@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "host_tools/io/checks/drift.hpp"
+#include "host_tools/io/checks/rounding.hpp"
 #include "host_tools/numerics/linalg/product.hpp"
 #include "host_tools/numerics/pca/pca.hpp"
 #include "host_tools/numerics/pca/stationary.hpp"
@@ -51,17 +52,6 @@ void note_missing_dimensions(const Whitening& result, int components) {
                    result.kept()));
 }
 
-/// The variance of the error made in storing these values with a fixed number of digits or bits.
-double storage_noise(Vector values) {
-  std::sort(values.begin(), values.end());
-  double step = 0;
-  for (Index i = 1; i < values.size(); ++i) {
-    const double gap = values[i] - values[i - 1];
-    if (gap > 0 && (step == 0 || gap < step)) step = gap;
-  }
-  return step * step / 12;
-}
-
 /// Adds the rounding of the stored values to the noise, unless no direction is that faint.
 void add_storage_noise(Moments& moments, SignalSource& stored) {
   // Counts and on-off channels have wide steps that are signal, so a step counts only so far.
@@ -69,11 +59,7 @@ void add_storage_noise(Moments& moments, SignalSource& stored) {
   Matrix margin = moments.covariance;
   margin.diagonal() -= 4 * most;
   if (margin.llt().info() == Eigen::Success) return;
-  stored.seek(0);
-  const MatrixView rows = stored.next_exact(2048);
-  for (Index j = 0; j < rows.cols(); ++j) {
-    moments.noise[j] = std::max(moments.noise[j], std::min(storage_noise(rows.col(j)), most[j]));
-  }
+  moments.noise = moments.noise.cwiseMax(rounding_noise(stored).cwiseMin(most));
 }
 
 template <class Scalar>

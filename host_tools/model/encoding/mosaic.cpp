@@ -34,7 +34,12 @@ void Mosaic::add(std::span<const Spot> spots, const RowsView& codes) {
     patch += mean_;
     if (restores_brightness_) {
       cut_patch(spots[i], side_, patch.data(), missed.data());
-      patch.array() += missed.dot(trust_);
+      missed.array() *= trust_.array();
+      const int bands = spots[i].bands;
+      const auto pixels = [&](float* values) {
+        return Eigen::Map<Rows>(values, missed.size() / bands, bands);
+      };
+      pixels(patch.data()).rowwise() += (bands * pixels(missed.data()).colwise().sum()).eval();
     }
     patch.array() *= trust_.array();
     const Eigen::Index offset = spots[i].corner - original_->data();

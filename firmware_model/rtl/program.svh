@@ -338,7 +338,8 @@ localparam WATCH_FOR_CHANGE = {
   load(PEAK), at_least(CONTRAST), store(PEAK),
   load(K), add(12), shift_left(2), store(X),
   load(LEVEL), subtract(1), if_negative, load(X), shift_left(2), store(LEVEL), end_if,
-  load(LEVEL), shift_right(2), subtract(X), store(X), add(12), at_least(ROWS == 0 ? -1 : 0), store(Y),
+  load(LEVEL), shift_right(2), subtract(X), store(X),
+  add(12), at_least(ROWS == 0 ? -1 : 0), store(Y),  // negative if steep
   load(LEVEL), subtract(X), store(LEVEL),
   load(PEAK), multiply(3), store(X),
   load(CONTRAST), shift_left(2), add(100 * NEURONS), subtract(X), at_most(Y), store(Y),

@@ -62,8 +62,8 @@ module qcortex_neuron (
       clock, writing && (target == TO_STEP || target == TO_STEP_AND_SIGN), to,
       target == TO_STEP ? adapted : result[STEP_WIDTH+1:0], from, step_and_sign);
   qcortex_memory #(32, SYNAPSES, SYNAPSE_ADDRESS_BITS) traces (
-      clock, writing && (target == TO_TRACE || target == TO_COUNTED_TRACE), to, result,
-      from, trace);
+      clock, writing && (target == TO_TRACE || target == TO_COUNTED_TRACE), to, result, from,
+      trace);
   qcortex_memory #(16, SYNAPSES, SYNAPSE_ADDRESS_BITS) voices (
       clock, writing && target == TO_VOICE, to, result[15:0], from, voice);
   qcortex_memory #(32, TURNS << TALLY_INDEX_BITS, TALLY_ADDRESS_BITS) tallies (
@@ -221,8 +221,8 @@ module qcortex_neuron (
   localparam signed [47:0] TERM_TOP = ((48'sd1 << (TRACE_BITS - 1)) - 1) << TRACE_SHIFT;
   reg [1:0] is_term;
   wire bounded = TERMS_SATURATE && is_term[1];
-  wire signed [47:0] term =
-      bounded && product > TERM_TOP ? TERM_TOP : bounded && product < -TERM_TOP ? -TERM_TOP : product;
+  wire signed [47:0] term = bounded && product > TERM_TOP  ? TERM_TOP :
+                            bounded && product < -TERM_TOP ? -TERM_TOP : product;
 
   always @(posedge clock) begin
     is_term <= {is_term[0], c_source == C_FINE_TRACE};

@@ -81,7 +81,8 @@ module qcortex_sequencer (
   // One instruction -------------------------------------------------------------------------------
 
   wire computes = code < STORE;
-  wire orders = code == ORDER_ALL || code == ORDER_NEXT || code == ORDER_ONE || code == ORDER_SPEAKER;
+  wire orders =
+      code == ORDER_ALL || code == ORDER_NEXT || code == ORDER_ONE || code == ORDER_SPEAKER;
   wire port_ready = !is_port || port < SUM[2:0] || drained;
   wire asked_for_state = state_request && !full;
 

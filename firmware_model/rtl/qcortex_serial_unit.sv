@@ -70,7 +70,8 @@ module qcortex_serial_unit (
         ROOT: begin
           // It brings down two bits for each of its own, of which only the first 16 count.
           {value, muted, subtracts} <= {value << 1, !muted, muted && !total[63]};
-          if (!muted) operand[25:1] <= {operand[24:2], !total[63] && operand[25:17] == 0, total[63]};
+          if (!muted)
+            operand[25:1] <= {operand[24:2], !total[63] && operand[25:17] == 0, total[63]};
         end
         SHIFT_LEFT: value <= value << 1;
         SHIFT_RIGHT: value <= {value[63], value[63:1]};

@@ -8,7 +8,7 @@ localparam REVERSAL_MOVES = REVERSAL == 0, REVERSAL_UNDOES = REVERSAL == 2;
 localparam SHAPED = ADAPT_POLARITY != 0 && BOUNDED != 0;  // whether a neuron's kind sets its drive
 localparam SPARSE = 0, FLAT = 1, MILD = 2;
 
-// Neuron n lives in physical neuron n % PHYSICAL_NEURONS, and is served in turn n / PHYSICAL_NEURONS.
+// Neuron n has the seat n % PHYSICAL_NEURONS, and the turn n / PHYSICAL_NEURONS.
 localparam TURNS = (NEURONS + PHYSICAL_NEURONS - 1) / PHYSICAL_NEURONS;
 localparam LAST_TURN_NEURONS = NEURONS - (TURNS - 1) * PHYSICAL_NEURONS;
 

@@ -31,6 +31,7 @@ localparam [ORDER_BITS-1:0]
     // Each patch
     ADMIT = exact(ROW, A_ONE, B_ZERO, C_ZERO, TO_PATCH),
     REMEMBER = sum_of(ROW, PROBE, A_ONE, B_ZERO, C_ZERO, EXACTLY, 16, TO_FIRST_PATCH),
+    // SENSE forms v . x, and RESPOND adds the dither to that sum.
     SENSE = sum_of(ROW, PROBE, A_WORD, B_RESPONDER, C_SUM, AS_SENSED, 10, TO_SENSED),
     RESPOND = sum_of(ONE_INPUT, SAID, A_OFFSET, B_ONE, C_MORE, AS_RESPONSE, RESPONSE_BITS,
                      TO_RESPONSE),
@@ -42,7 +43,7 @@ localparam [ORDER_BITS-1:0]
     ADD_FOURTH = exact(WINDOW_FOURTHS, A_SQUARE, B_SQUARE, C_TALLY, TO_TALLY),
     CLEAR_TRACE = exact(ROW, A_ONE, B_ZERO, C_ZERO, TO_TRACE),
 
-    // The radial part, and the shared scale
+    // The radial part, which is added to -g so that it rounds as on the page; and the shared scale
     HOLD_ALONG = sum_of(ROW, SAID, A_TRACE, B_WEIGHT, C_SUM, NEAR_14, 32, TO_HELD),
     NEGATE_TRACE = exact(ROW, A_TRACE, B_MINUS_ONE, C_ZERO, TO_TRACE),
     ADD_ALONG = sum_of(ROW, SAID, A_HELD, B_WEIGHT, C_WIDE_TRACE, NEAR_14, 32, TO_TRACE),

@@ -136,6 +136,18 @@ def test_the_board_gives_the_hosts_model_at_the_promised_pace(tmp_path):
     assert 256 < figures["cycles_per_patch"] < 450  # 48,000 samples a second need 21.6 MHz then
 
 
+@simulates
+def test_a_whole_run_on_a_file_gives_the_hosts_file(tmp_path):
+    """Two Gaussian sources keep the search going through all its tides."""
+    rng = np.random.default_rng(0)
+    sources = [*rng.normal(size=(2, 3000)), rng.laplace(size=3000), rng.uniform(size=3000)]
+    np.save(tmp_path / "mixed.npy", np.transpose(sources) @ rng.normal(size=(4, 4)))
+    learn = ("learn", tmp_path / "mixed.npy", "--anneal", 40, "--fine", 4)
+    assert summary(*learn, "-o", tmp_path / "host.npz")["updates"] > 40 + 4 * 32
+    run(*learn, "--board", "rtl", "--physical-neurons", 4, "-o", tmp_path / "rtl.npz")
+    assert (tmp_path / "rtl.npz").read_bytes() == (tmp_path / "host.npz").read_bytes()
+
+
 @pytest.mark.parametrize(
     ("options", "named"),
     [

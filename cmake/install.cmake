@@ -63,4 +63,5 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libmatio11, libsndfile1, libtiff6") # loaded on first use
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "qemu-system-arm, ffmpeg")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "verilator, iverilog, yosys, nextpnr-ice40, make, g++")
 include(CPack)

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures the boards under QEMU, and rewrites the two tables of docs/boards.md.
+"""Measures the boards under QEMU, and rewrites the tables of docs/boards.md.
 
 Run scripts/cross-test first, which builds the program and every image.
 """
@@ -13,6 +13,8 @@ from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 ROOT = Path(__file__).resolve().parents[1]
 IMAGES = ROOT / "build" / "firmware"
@@ -30,6 +32,8 @@ ENGINES: dict[str, list[str]] = {
     "general": ["--decorrelation", "penalty"],
 }
 FULL_SIZE = 99
+CLOCKS = {"microbit": 16e6, "mps2-an386": 25e6, "mps3-an547": 32e6}
+UPDATES = [("microbit", 8), *product(["mps2-an386", "mps3-an547"], [8, 32, FULL_SIZE])]
 
 
 @dataclass
@@ -104,16 +108,35 @@ def speed_row(board: str) -> list[object]:
     return [f"Cortex-{PROCESSORS[board]}", f"`{board}`", *counts]
 
 
+def update_instructions(board: str, size: int, alike: bool) -> int:
+    """Of the longest update, and the patch before it."""
+    with tempfile.TemporaryDirectory() as folder:
+        start: list[object] = ["--patches", 10 * 1000]
+        if alike:
+            np.save(Path(folder) / "alike.npy", np.full((size, size), size**-0.5))
+            start = ["--weights", Path(folder) / "alike.npy", "--patches", 1000]
+        sensor = ["--board", board, "--sensor-rate", 0.01]
+        summary = learn("--components", size, "--window", 1000, *start, *sensor)
+    return int(round(summary["longest_stall_seconds"] * CLOCKS[board], -3))
+
+
+def update_row(board: str, size: int) -> list[object]:
+    counts = [update_instructions(board, size, alike) for alike in (False, True)]
+    return [f"Cortex-{PROCESSORS[board]}", f"{size} x {size}", *counts]
+
+
 def main() -> None:
     with ThreadPoolExecutor(4) as pool:
         speeds = pool.map(speed_row, ["mps2-an386", "mps2-an505", "mps3-an547"])
         rows = pool.map(lambda pair: memory_row(*pair), product(PROCESSORS, ENGINES))
+        updates = pool.map(lambda pair: update_row(*pair), UPDATES)
     heads = ["Image", "Engine", "Network", "Core", "Flash", "Learner", "FIFO", "Stack", "RAM"]
     memory = table(heads, list(rows))
     speed = table(["Processor", "Board", "`q16`", "`q8`"], list(speeds))
+    update = table(["Update on", "Network", "Usual", "Worst"], list(updates))
     page = ROOT / "docs" / "boards.md"
     text = page.read_text()
-    for new in (memory, speed):
+    for new in (memory, speed, update):
         first_head = re.escape(new[: new.index("|", 1) + 1])
         text = re.sub(rf"^{first_head}.*\n(\|.*\n)+", new, text, flags=re.MULTILINE)
         print(new)

@@ -2,6 +2,9 @@
 
 // This translation unit's kernel. portable/kernel.hpp states what each one offers.
 
+#include <cstdint>
+#include <type_traits>
+
 #include "kernels/target.hpp"
 
 #if QCORTEX_KERNEL_IS(helium)
@@ -17,3 +20,13 @@
 #else
 #include "kernels/portable/kernel.hpp"
 #endif
+
+namespace qcortex::QCORTEX_KERNEL {
+
+/// What this kernel multiplies under a policy. SMLAD has no form for bytes, so there they are held
+/// in 16 bits, which gives the same results.
+template <class Policy>
+using OperandFor =
+    std::conditional_t<QCORTEX_KERNEL_IS(smlad), std::int16_t, typename Policy::Operand>;
+
+}  // namespace qcortex::QCORTEX_KERNEL

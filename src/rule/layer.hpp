@@ -21,14 +21,14 @@ template <class Policy>
 class Layer final : public Learner {
  public:
   /// Only takes memory, so that an empty arena can measure it. `build` needs it zeroed.
-  Layer(const Settings& settings, Arena& arena, int shares, Executor* executor, Observer* observer)
+  [[gnu::cold]] Layer(const Settings& settings, Arena& arena, int shares, Executor* executor, Observer* observer)
       : rule_(settings, arena, observer),
         neurons_(rule_, arena, shares, executor),
         update_(neurons_, arena),
         squares_(neurons_, arena),
         stillness_(settings, arena) {}
 
-  void build() {
+  [[gnu::cold]] void build() {
     rule_.build_table();
     neurons_.build();
     squares_.build();
@@ -112,7 +112,7 @@ class Layer final : public Learner {
   }
 
  private:
-  using Operand = typename Policy::Operand;
+  using Operand = OperandFor<Policy>;
 
   void hear(std::span<const Patch> patches) {
     const int position = static_cast<int>(position_);

@@ -28,7 +28,7 @@ struct NeuronMemory;
 template <class Policy>
 class Neuron {
  public:
-  using Operand = typename Policy::Operand;
+  using Operand = OperandFor<Policy>;
 
   // Whatever rounds responses or moves weights returns how many of them saturated.
 
@@ -355,7 +355,7 @@ template <class Policy>
 }
 
 template <class Policy>
-inline void Neuron<Policy>::draw_vector() {
+[[gnu::cold]] inline void Neuron<Policy>::draw_vector() {
   constexpr int drawn_bits = 21;
   trace_.fill(
       [inputs = rule_.inputs(), noise = rule_.noise(Draw::start, index_)](int i, std::int32_t) {
@@ -364,7 +364,7 @@ inline void Neuron<Policy>::draw_vector() {
 }
 
 template <class Policy>
-inline Patch Neuron<Policy>::adopt_vector() {
+[[gnu::cold]] inline Patch Neuron<Policy>::adopt_vector() {
   constexpr int inverse_fraction = 44;
   const std::int32_t* drawn = trace_.values();
   std::uint64_t squares = 0;

@@ -16,10 +16,10 @@ namespace qcortex::QCORTEX_KERNEL {
 template <class Policy>
 class Population {
  public:
-  using Operand = typename Policy::Operand;
+  using Operand = OperandFor<Policy>;
 
   /// Only takes memory. `build` fills it.
-  Population(const Rule<Policy>& given, Arena& arena, int shares, Executor* executor)
+  [[gnu::cold]] Population(const Rule<Policy>& given, Arena& arena, int shares, Executor* executor)
       : rule(given),
         size(given.settings.neurons),
         neurons_(arena.take<Neuron<Policy>>(size)),
@@ -36,7 +36,7 @@ class Population {
     }
   }
 
-  void build() {
+  [[gnu::cold]] void build() {
     for (int n = 0; n < size; ++n) {
       const int row = n * rule.stride();
       new (neurons_ + n) Neuron<Policy>(

@@ -27,7 +27,7 @@ enum class Draw : std::uint32_t { start, input, response, drive, trace, weight, 
 template <class Policy>
 class Rule {
  public:
-  using Operand = typename Policy::Operand;
+  using Operand = OperandFor<Policy>;
 
   Rule(const Settings& given, Arena& arena, Observer* observer)
       : settings(given),

@@ -3,10 +3,20 @@
 import re
 import subprocess
 
+import numpy as np
 import pytest
-from board_figures import ENGINES, IMAGES, PROCESSORS, image, instructions, sizes, symbols
-from board_rig import same_as_host, white_file
-from harness import PHOTOGRAPHS
+from board_figures import (
+    ENGINES,
+    IMAGES,
+    PROCESSORS,
+    image,
+    instructions,
+    sizes,
+    symbols,
+    update_instructions,
+)
+from board_rig import learn, same_as_host, white_file
+from harness import PHOTOGRAPHS, ROOT
 
 LINUX_KERNELS = {"aarch64": ["neon_dot", "neon", "portable"], "armhf": ["neon", "portable"]}
 RULES = [
@@ -76,6 +86,19 @@ def test_an_image_with_one_engine_runs_it(tmp_path, engine):
 )
 def test_instructions_per_patch(board, engine, limit):
     assert instructions(board, engine) <= limit
+
+
+def test_a_fifo_of_the_manuals_size_loses_nothing_in_the_worst_update(tmp_path):
+    page = (ROOT / "docs" / "boards.md").read_text()
+    stated = int(re.search(r"Cortex-M4 \| 32 x 32 \|.*\| ([\d,]+) \|", page)[1].replace(",", ""))
+    assert 0.9 * stated <= update_instructions("mps2-an386", 32, alike=True) <= 1.03 * stated
+
+    np.save(tmp_path / "alike.npy", np.full((32, 32), 32**-0.5))
+    job = [white_file(tmp_path, 32), "--weights", tmp_path / "alike.npy", "--window", 1000]
+    job += ["--patches", 2000, "--board", "mps2-an386", "--sensor-rate", 1000, "--fifo"]
+    places = round(1000 * (stated + 16 * 5000) / 25e6) + 16
+    assert learn(tmp_path, *job, places)[0]["dropped_patches"] == 0
+    assert learn(tmp_path, *job, places // 2)[0]["dropped_patches"] > 0
 
 
 @pytest.mark.parametrize("engine", ["q16", "q8"])

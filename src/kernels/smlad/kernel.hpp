@@ -22,11 +22,11 @@ inline constexpr std::size_t alignment = 8;
 
 template <class Operand>
 class Broadcast {
+  static_assert(sizeof(Operand) == 2);
+
  public:
-  /// A panel of probes, one of carriers and, for bytes, a row to widen them in.
-  static constexpr std::size_t bytes(int inputs) {
-    return sizeof(Pair) * (2 * panel_words(inputs) + (narrow ? widened_words(inputs) : 0));
-  }
+  /// A panel of probes, and one of carriers.
+  static constexpr std::size_t bytes(int inputs) { return sizeof(Pair) * 2 * panel_words(inputs); }
 
   Broadcast(std::byte* memory, int inputs, std::span<const Patch> probes,
             std::span<const Patch> carriers)
@@ -34,8 +34,7 @@ class Broadcast {
         carriers_(probes_ + panel_words(inputs)),
         quads_(quads(inputs)),
         probe_count_(static_cast<int>(probes.size())),
-        carrier_room_(carriers.size() > block / 2 ? block : block / 2),
-        widened_(reinterpret_cast<std::int16_t*>(carriers_ + panel_words(inputs))) {
+        carrier_room_(carriers.size() > block / 2 ? block : block / 2) {
     pack_probes(probes, inputs);
     if (!carriers.empty()) pack_carriers(carriers, inputs);
   }
@@ -43,36 +42,21 @@ class Broadcast {
   void respond(const Operand* weights, int stride, int neurons, std::int32_t* sums) const {
     const int odd = (stride - 1U) % 48 + 1;
     for (; neurons > 0; --neurons, weights += stride, sums += block) {
-      const std::int16_t* row = as_words(weights, stride);
-      respond_to_probes(probes_, row, sums, sums + (probe_count_ + 3) / 4 * 4, row + odd,
-                        row + stride);
+      respond_to_probes(probes_, weights, sums, sums + (probe_count_ + 3) / 4 * 4, weights + odd,
+                        weights + stride);
     }
   }
 
   void accumulate(const Operand* drives, int neurons, std::int32_t* traces, int stride) const {
     const auto add = carrier_room_ == block ? accumulate_sixteen : accumulate_eight;
     for (; neurons > 0; --neurons, drives += block, traces += stride) {
-      add(carriers_, traces, as_words(drives, block), traces + stride);
+      add(carriers_, traces, drives, traces + stride);
     }
   }
 
  private:
-  static constexpr bool narrow = sizeof(Operand) == 1;
-
   static constexpr int quads(int inputs) { return (inputs + 3) / 4; }
   static constexpr int panel_words(int inputs) { return 2 * quads(inputs) * block; }
-  static constexpr int widened_words(int inputs) { return 2 * quads(inputs) + block / 2; }
-
-  const std::int16_t* as_words(const Operand* row, int length) const {
-    if constexpr (narrow) {
-      std::int16_t* widened = widened_;
-#pragma GCC unroll 4
-      for (int i = 0; i < length; ++i) widened[i] = row[i];
-      return widened;
-    } else {
-      return row;
-    }
-  }
 
   /// For each four probes and each pair of inputs, a word of each probe. What lies beyond a probe
   /// meets the zeros that pad the weights.
@@ -120,7 +104,6 @@ class Broadcast {
   int quads_;
   int probe_count_;
   int carrier_room_;
-  std::int16_t* widened_;
 };
 
 template <class Operand>
@@ -136,23 +119,23 @@ template <class Operand>
   Operand* to = drives;
   // SMMLAR rounds, shifts and adds `limit` at once. A saturated response leaves the loop early.
   // clang-format off
-    asm volatile(
-        "1: ldm %[next], {r0-r3}\n"
-        ".irp sum, r0, r1, r2, r3\n"
-        "smmlar \\sum, \\sum, %[scale], %[limit]\n"
-        "cmp \\sum, %[limit], lsl #1\n"
-        "bhi 2f\n"
-        ".if %c[size] == 1\n ldrb \\sum, [%[lowest], \\sum]\n strb \\sum, [%[to]], #1\n"
-        ".else\n ldrh \\sum, [%[lowest], \\sum, lsl #1]\n strh \\sum, [%[to]], #2\n .endif\n"
-        ".endr\n"
-        "adds %[next], #16\n"
-        "cmp %[next], %[end]\n"
-        "blo 1b\n"
-        "2:\n"
-        : [next] "+&r"(next), [to] "+&r"(to)
-        : [end] "r"(end), [scale] "r"(1 << (32 - shift)), [limit] "r"(limit),
-          [lowest] "r"(table.centre - limit), [size] "i"(sizeof(Operand))
-        : "r0", "r1", "r2", "r3", "cc", "memory");
+  asm volatile(
+      "1: ldm %[next], {r0-r3}\n"
+      ".irp sum, r0, r1, r2, r3\n"
+      "smmlar \\sum, \\sum, %[scale], %[limit]\n"
+      "cmp \\sum, %[limit], lsl #1\n"
+      "bhi 2f\n"
+      "ldrh \\sum, [%[lowest], \\sum, lsl #1]\n"
+      "strh \\sum, [%[to]], #2\n"
+      ".endr\n"
+      "adds %[next], #16\n"
+      "cmp %[next], %[end]\n"
+      "blo 1b\n"
+      "2:\n"
+      : [next] "+&r"(next), [to] "+&r"(to)
+      : [end] "r"(end), [scale] "r"(1 << (32 - shift)), [limit] "r"(limit),
+        [lowest] "r"(table.centre - limit)
+      : "r0", "r1", "r2", "r3", "cc", "memory");
   // clang-format on
   return next >= end;
 }

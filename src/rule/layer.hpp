@@ -21,7 +21,8 @@ template <class Policy>
 class Layer final : public Learner {
  public:
   /// Only takes memory, so that an empty arena can measure it. `build` needs it zeroed.
-  [[gnu::cold]] Layer(const Settings& settings, Arena& arena, int shares, Executor* executor, Observer* observer)
+  [[gnu::cold]] Layer(const Settings& settings, Arena& arena, int shares, Executor* executor,
+                      Observer* observer)
       : rule_(settings, arena, observer),
         neurons_(rule_, arena, shares, executor),
         update_(neurons_, arena),

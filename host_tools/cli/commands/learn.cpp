@@ -110,7 +110,9 @@ int learn(const Arguments& given) {
   std::erase(sources, resumed);  // it may have lent its whitening, which the output holds again
   check_output(output, sources);
   std::optional<Recording> recording = start_recording(arguments, plan);
-  ModelSaver saver(output, resumed, arguments.number("checkpoint-every", 0, 1e9));
+  // Fetching a checkpoint can hold a serial line up for a second.
+  const bool seldom = arguments.has("port") && !arguments.has("checkpoint-every");
+  ModelSaver saver(output, resumed, seldom ? 60 : arguments.number("checkpoint-every", 0, 1e9));
   const auto trainer = chosen_trainer(arguments, plan.start);
 
   catch_interrupts();
@@ -127,7 +129,8 @@ int learn(const Arguments& given) {
 Command learn_command() {
   const Options outputs{
       {"output,o", "FILE", "the model to write"},
-      {"checkpoint-every", "SECONDS", "also write the model this often on the way", "10"},
+      {"checkpoint-every", "SECONDS",
+       "also write the model this often on the way; with --port, every minute unless given", "10"},
       {"record", "FILE", "save weights and steps over time, as .npz"},
       {"record-every", "N", "windows between two snapshots of --record", "1"}};
   return {"learn",

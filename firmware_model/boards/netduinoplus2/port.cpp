@@ -69,7 +69,7 @@ Backlog<2800> received;
 
 void on_usart() {
   // Reading the status and then the data also clears an overrun.
-  if ((word_at(usart::sr) & (usart::rxne | usart::ore)) != 0) received.put(word_at(usart::dr));
+  while ((word_at(usart::sr) & (usart::rxne | usart::ore)) != 0) received.put(word_at(usart::dr));
 }
 
 [[gnu::section(".vectors.interrupts"), gnu::used]]  //

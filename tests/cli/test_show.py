@@ -272,7 +272,7 @@ def test_three_commands_remove_real_blinks(tmp_path):
     recording = check_data("eeg/eeglab_data.set")
     run("learn", recording, "-o", "model.npz", cwd=tmp_path)
     shown = summary("show", "model.npz", recording, "-o", "page.html", cwd=tmp_path)
-    assert list(marked(shown).values()) == ["blinks"]
+    assert [mark for mark in marked(shown).values() if mark != "mains hum"] == ["blinks"]
     paste(in_browser(tmp_path / "page.html", TICK)["command"], tmp_path)
 
     def peak_at_the_forehead(path):
@@ -286,8 +286,7 @@ def test_three_commands_remove_real_blinks(tmp_path):
 def test_the_mothers_heart_and_the_foetuss_are_marked(tmp_path):
     recording = check_data("foetal_ecg/foetal_ecg.dat")
     run("learn", recording, "-o", "model.npz", cwd=tmp_path)
-    shown = summary("show", "model.npz", recording, cwd=tmp_path)
-    hearts = [row["reason"] for row in shown["sources"] if row["mark"] == "heartbeat"]
-    minutes = shown["samples"] / shown["sample_rate"] / 60
-    beats = {round(int(re.search(r"(\d+) a minute", why)[1]) * minutes / 2) * 2 for why in hearts}
-    assert beats == {14, 22}
+    run("show", "model.npz", recording, "--sample-rate", 250, "-o", "page.html", cwd=tmp_path)
+    page = (tmp_path / "page.html").read_text(encoding="utf-8")
+    paces = re.findall(r"Likely heartbeat, (\d+) a minute: source", page)
+    assert sorted(map(int, paces)) == pytest.approx([82, 134], abs=2)

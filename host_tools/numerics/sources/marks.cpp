@@ -28,7 +28,7 @@ std::optional<SourceMark> as_hum(Index source, const SourceMeasures& measures) {
       const double around = share_of_power(spectra, source, line - 4 * reach, line + 4 * reach);
       if (within > 0.7 * around) share += within;
     }
-    if (share < 1.0 / 3) continue;
+    if (share < 0.5) continue;
     return SourceMark{"mains hum", fmt::format("{:.0f}% of its power is in narrow lines at {} Hz "
                                                "or its multiples.",
                                                100 * share, mains)};
@@ -79,15 +79,17 @@ std::optional<SourceMark> as_heartbeat(Index source, const SourceMeasures& measu
         beats.interval <= 2 && measures.excess_kurtosis[source] > 0.5)) {
     return {};
   }
-  const std::string pace =
-      measures.rate ? fmt::format("{:.0f} a minute", 60 / beats.interval)
-                    : fmt::format("one every {:.0f} samples", beats.interval * assumed_rate);
   return SourceMark{"heartbeat", fmt::format("It has sharp beats, {}, and {:.0f}% of them are "
                                              "evenly spaced.",
-                                             pace, 100 * beats.even_share)};
+                                             pace_in_words(beats.interval, measures), 100 * beats.even_share)};
 }
 
 }  // namespace
+
+std::string pace_in_words(double interval, const SourceMeasures& measures) {
+  return measures.rate ? fmt::format("{:.0f} a minute", 60 / interval)
+                       : fmt::format("one every {:.0f} samples", interval * assumed_rate);
+}
 
 std::optional<SourceMark> mark_source(Index source, const SourceMeasures& measures,
                                       const Vector& pattern,

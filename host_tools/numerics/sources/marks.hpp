@@ -15,6 +15,9 @@ struct SourceMark {
   std::string reason;
 };
 
+/// "72 a minute", for an interval of `Beats`.
+std::string pace_in_words(double interval, const SourceMeasures& measures);
+
 /// `pattern` is the source's part in each channel. `channels` has a name for each.
 std::optional<SourceMark> mark_source(Eigen::Index source, const SourceMeasures& measures,
                                       const Vector& pattern,

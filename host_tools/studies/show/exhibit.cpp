@@ -24,14 +24,14 @@ std::string data_in_words(const Whitening& whitening) {
 
 std::string survey_in_words(const RecordingSurvey& survey) {
   const auto& rate = survey.measures.rate;
-  return fmt::format(
-      "{} has {} samples{}{}.{}", survey.info.name, survey.rows,
-      rate ? fmt::format(" at {:g} Hz ({:.1f} s)", *rate, static_cast<double>(survey.rows) / *rate)
-           : "",
-      survey.left_out > 0
-          ? fmt::format(", of which {} are left out of the measures", survey.left_out)
-          : "",
-      rate ? "" : " Its sample rate is unknown, so mains hum cannot be marked.");
+  std::string words = fmt::format("{} has {} samples", survey.info.name, survey.rows);
+  if (rate) {
+    words += fmt::format(" at {:g} Hz{} ({:.1f} s)", *rate,
+                         rate == survey.info.implied_rate ? " by its time column" : "",
+                         static_cast<double>(survey.rows) / *rate);
+  }
+  if (survey.left_out > 0) words += fmt::format(", of which {} are not measured", survey.left_out);
+  return words + (rate ? "." : ". Its sample rate is unknown, so mains hum cannot be marked.");
 }
 
 /// A sentence for each part that there is.

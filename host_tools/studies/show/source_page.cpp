@@ -34,18 +34,35 @@ Json exact(const Matrix& matrix) {
   return rows;
 }
 
+/// Each source's mark, or nothing. Hearts are told apart by their pace, so that the sources of one
+/// heart have one title.
+std::vector<std::string> mark_titles(const Sources& sources, const SourceMeasures& measures) {
+  std::vector<std::string> titles(sources.count());
+  std::vector<double> intervals;
+  for (Index source = 0; source < sources.count(); ++source) {
+    const auto& mark = sources.marks[source];
+    if (mark) titles[source] = mark->name;
+    if (titles[source] != "heartbeat") continue;
+    const double own = intervals.emplace_back(measures.beats[source].interval);
+    const auto is_near = [&](double other) { return std::abs(other - own) <= 0.05 * own; };
+    titles[source] += ", " + pace_in_words(*std::ranges::find_if(intervals, is_near), measures);
+  }
+  return titles;
+}
+
 Json describe_each(const Sources& sources, const SourceMeasures& measures) {
   const auto drawings = draw_patterns(sources.patterns, sources.channels, sources.scalp);
+  const auto titles = mark_titles(sources, measures);
   Json all = Json::array();
   for (Index source = 0; source < sources.count(); ++source) {
     const auto& mark = sources.marks[source];
     all.push_back(
         {{"share", sources.shares[source]},
          {"deviation", std::sqrt(measures.variance[source])},
-         {"facts", fmt::format("{:.1f}% of the variance · excess kurtosis {:.1f} · {}",
-                               100 * sources.shares[source], measures.excess_kurtosis[source],
+         {"facts", fmt::format("{:.{}f}% of the variance · excess kurtosis {:.1f} · {}",
+                               100 * sources.shares[source], sources.shares[source] < 0.01 ? 2 : 1, measures.excess_kurtosis[source],
                                sources.strongest_channels(source))},
-         {"mark", mark ? Json(mark->name) : Json()},
+         {"mark", mark ? Json(titles[source]) : Json()},
          {"reason", mark ? Json(mark->reason) : Json()},
          {"pattern", drawings[source].svg().markup}});
   }
@@ -83,11 +100,11 @@ Json viewer_data(const Sources& sources, const RecordingSurvey& survey,
           {"command", {{"start", command.start}, {"end", command.end}}}};
 }
 
-/// "Likely blinks: source 0. Likely heartbeat: sources 3, 4."
-std::string marks_in_words(const Sources& sources) {
-  std::map<std::string, std::vector<Index>> numbers;
-  for (Index source = 0; source < sources.count(); ++source) {
-    if (const auto& mark = sources.marks[source]) numbers[mark->name].push_back(source);
+/// "Likely blinks: source 0. Likely mains hum: sources 3, 4."
+std::string marks_in_words(const std::vector<std::string>& titles) {
+  std::map<std::string, std::vector<std::size_t>> numbers;
+  for (std::size_t source = 0; source < titles.size(); ++source) {
+    if (!titles[source].empty()) numbers[titles[source]].push_back(source);
   }
   std::string words;
   for (const auto& [name, list] : numbers) {
@@ -122,7 +139,7 @@ void add_sources(Page& page, const Sources& sources, const CleaningCommand& comm
     page.table(sources.table());
     return;
   }
-  page.verdict(Tone::neutral, marks_in_words(sources), reading_aid(*sources.survey));
+  page.verdict(Tone::neutral, marks_in_words(mark_titles(sources, sources.survey->measures)), reading_aid(*sources.survey));
   page.viewer(script, "showSources", viewer_data(sources, *sources.survey, command));
   page.folded_table(sources.table(), "The sources as a table");
 }

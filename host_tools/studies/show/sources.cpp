@@ -31,7 +31,6 @@ Sources::Sources(const Model& model, std::optional<RecordingSurvey> surveyed)
   if (survey) channels = survey->info.column_names;
   if (channels.empty() && model.whitening) channels = model.whitening->channels;
   scalp = locate_electrodes(channels, survey ? survey->info.positions : SignalInfo().positions);
-  // As `columns` counts them.
   for (Index channel = std::ssize(channels); channel < patterns.cols(); ++channel) {
     channels.push_back(fmt::format("ch {}", channel + 1));
   }

@@ -100,8 +100,8 @@ function showSources(root, data) {
   function drawSpectrum(canvas, source) {
     const surface = new Surface(canvas);
     const decibels = spectra[source].subarray(1, -1);
-    const [left, bottom] = [26, surface.height - 16];
-    const place = (bin) => left + (Math.log(bin) / Math.log(decibels.length)) * (surface.width - left);
+    const [left, width, bottom] = [26, surface.width - 30, surface.height - 16];
+    const place = (bin) => left + (Math.log(bin) / Math.log(decibels.length)) * width;
     const [least, most] = extent(decibels);
     const [low, high] = [clamp(least - 1, most - 80, most - 20), most + 2];
     const down = (value) => ((high - Math.max(value, low)) / (high - low)) * bottom;
@@ -118,7 +118,7 @@ function showSources(root, data) {
     }
     surface.curve(decibels, (i) => place(i + 1), down, BLUE, 1.3);
     canvas.onmousemove = ({ offsetX }) => {
-      const share = clamp((offsetX - left) / (surface.width - left), 0, 1);
+      const share = clamp((offsetX - left) / width, 0, 1);
       const bin = Math.round(decibels.length ** share);
       const frequency = `${rounded(bin * data.resolution)} ${data.rate ? "Hz" : "cycles per sample"}`;
       canvas.title = `${frequency}: ${decibels[bin - 1].toFixed(1)} dB`;
@@ -165,7 +165,8 @@ function showSources(root, data) {
     const surface = new Surface(traces);
     const left = 64;
     const across = timeAxis(surface, left, true);
-    const pitch = (surface.height - 16) / (channels.length + 1.5);
+    const headroom = 30;
+    const pitch = (surface.height - 16 - headroom) / (channels.length + 0.3);
     const lanes = channels.map((_, channel) => {
       const before = inView(view.excerpt.raw[channel]);
       const after = cleaned(channel);
@@ -176,7 +177,7 @@ function showSources(root, data) {
     });
     const [sharedSpan] = quantiles(Float32Array.from(lanes, (lane) => lane.span), 0.5);
     lanes.forEach(({ shown, before, span }, channel) => {
-      const y = (channel + 1.7) * pitch;
+      const y = headroom + (channel + 0.6) * pitch;
       const scale = (0.8 * gain * pitch) / ((options.scale === "shared" ? sharedSpan : span) || 1);
       if (channel % Math.ceil(10 / pitch) === 0) surface.text(channels[channel], left - 6, y, "right", left - 6);
       for (const values of shown) {

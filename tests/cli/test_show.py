@@ -223,9 +223,9 @@ def test_names_stay_text(tmp_path):
 
 
 def test_a_long_recording_gives_a_small_page_of_excerpts(tmp_path):
-    rows = np.random.default_rng(0).laplace(size=(20_000, 64)).astype("f4")
+    rows = np.random.default_rng(0).laplace(size=(20_000, 16)).astype("f4")
     np.save(tmp_path / "short.npy", rows)
-    np.save(tmp_path / "long.npy", np.tile(rows, (8, 1)))
+    np.save(tmp_path / "long.npy", np.tile(rows, (16, 1)))
     run("learn", "short.npy", "--anneal", 5, "--patches", 20_000, "-o", "model.npz", cwd=tmp_path)
     run("show", "model.npz", "long.npy", "--sample-rate", 512, "-o", "page.html", cwd=tmp_path)
     assert (tmp_path / "page.html").stat().st_size < 8_000_000
@@ -233,8 +233,8 @@ def test_a_long_recording_gives_a_small_page_of_excerpts(tmp_path):
     $$("button")[1].click();
     return [$(".time span").innerText, document.body.innerText];"""
     position, text = in_browser(tmp_path / "page.html", script)
-    assert "7 evenly spaced excerpts" in text
-    assert float(position.split()[0]) == pytest.approx(302.5 / 6, abs=0.06)
+    assert "29 evenly spaced excerpts" in text
+    assert float(position.split()[0]) == pytest.approx(615 / 28, abs=0.06)
 
 
 PLAY = """
@@ -242,12 +242,16 @@ const fields = () => $("#fields").toDataURL();
 const last = fields();
 $$("button")[0].click();
 const first = fields();
-await new Promise((done) => setTimeout(done, 30000));
+await new Promise((done) => setTimeout(done, 450));
+const moved = fields() !== first;
+$$("button")[0].click();
+$("[name=snapshot]").value = 1e9;
+$("[name=snapshot]").dispatchEvent(new Event("input"));
 for (const [name, value] of [["neuron", 3], ["input", 7]]) {
   $(`[name=${name}]`).value = value;
   $(`[name=${name}]`).dispatchEvent(new Event("input"));
 }
-return [first !== last && fields() === last, $("#weight").innerText, $("#step").innerText];
+return [moved && fields() === last, $("#weight").innerText, $("#step").innerText];
 """
 
 

@@ -3,6 +3,7 @@
 #include "host_tools/cli/summary.hpp"
 #include "host_tools/io/files/output_file.hpp"
 #include "host_tools/io/whitening/whitening_file.hpp"
+#include "host_tools/model/numbering.hpp"
 #include "host_tools/studies/comparison/comparison_report.hpp"
 #include "host_tools/studies/comparison/field_report.hpp"
 #include "host_tools/support/error.hpp"
@@ -25,10 +26,11 @@ void save_results(const Comparison& comparison, const Dataset& data, const std::
   for (const Trial* trial : {&comparison.fixed, &comparison.floating.reference}) {
     Model model = trial->runs[0].model;
     model.whitening = data.whitening;
+    number_sources(model);
     save_model(model, fmt::format("{}/{}.npz", folder, precision_name(model.design)));
+    if (model.design.floating) continue;
+    write_file(folder + "/fields.png", field_picture(model.weights, data.whitening.get()).bytes);
   }
-  write_file(folder + "/fields.png",
-             field_picture(comparison.fixed.runs[0].model.weights, data.whitening.get()).bytes);
 }
 
 int run(const Arguments& arguments) {

@@ -110,7 +110,9 @@ int run(const Arguments& arguments) {
   source.files.push_back(exhibit.name);
   if (arguments.has("record")) {
     exhibit.record = read_record(Npz::load(source.files.emplace_back(arguments.text("record"))));
-    exhibit.record->align_to(exhibit.model->weights, exhibit.name);
+    if (!exhibit.record->leads_to(exhibit.model->weights)) {
+      fail("{} is not the record of {}", exhibit.record->name, exhibit.name);
+    }
   }
   const std::string format = output_format(arguments, exhibit);
   const std::string path = format.empty() ? "" : arguments.text("output");

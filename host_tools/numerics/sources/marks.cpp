@@ -79,9 +79,10 @@ std::optional<SourceMark> as_heartbeat(Index source, const SourceMeasures& measu
         beats.interval <= 2 && measures.excess_kurtosis[source] > 0.5)) {
     return {};
   }
-  return SourceMark{"heartbeat", fmt::format("It has sharp beats, {}, and {:.0f}% of them are "
-                                             "evenly spaced.",
-                                             pace_in_words(beats.interval, measures), 100 * beats.even_share)};
+  return SourceMark{"heartbeat",
+                    fmt::format("It has sharp beats, {}, and {:.0f}% of them are "
+                                "evenly spaced.",
+                                pace_in_words(beats.interval, measures), 100 * beats.even_share)};
 }
 
 }  // namespace

@@ -2,31 +2,16 @@
 
 #include <cstring>
 
-#include "host_tools/numerics/analysis/similarity.hpp"
 #include "host_tools/support/error.hpp"
 
 namespace qcortex::host {
 
 using Eigen::Index;
 
-void LearningRecord::align_to(const Matrix& model_weights, const std::string& model_name) {
-  const auto require = [&](bool fits) {
-    if (!fits) fail("{} is not the record of {}", name, model_name);
-  };
-  require(model_weights.rows() == neurons && model_weights.cols() == inputs);
-  const Matrix last =
-      weights.bottomRows(1).reshaped<Eigen::RowMajor>(neurons, inputs).cast<double>();
-  const Matching matching = match_neurons(model_weights, last);
-  require(matching.median_cosine() > 0.9);
-  const Rows old_weights = weights;
-  const Rows old_steps = steps;
-  for (Index neuron = 0; neuron < neurons; ++neuron) {
-    const Index partner = matching.partner[neuron];
-    const float sign = matching.aligned.row(neuron) == last.row(partner) ? 1 : -1;
-    weights.middleCols(neuron * inputs, inputs) =
-        sign * old_weights.middleCols(partner * inputs, inputs);
-    steps.middleCols(neuron * inputs, inputs) = old_steps.middleCols(partner * inputs, inputs);
-  }
+bool LearningRecord::leads_to(const Matrix& model_weights) const {
+  if (model_weights.rows() != neurons || model_weights.cols() != inputs) return false;
+  const Vector last = weights.bottomRows(1).transpose().cast<double>();
+  return last.normalized().dot(model_weights.reshaped<Eigen::RowMajor>().normalized()) > 0.8;
 }
 
 bool is_record(const Npz& file) { return file.has("steps") && !file.has("state"); }

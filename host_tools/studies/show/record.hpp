@@ -8,9 +8,8 @@ namespace qcortex::host {
 
 /// What `learn --record` wrote.
 struct LearningRecord {
-  /// Gives the neurons the order and the signs that they have in `model_weights`. Refuses the
-  /// record of another model.
-  void align_to(const Matrix& model_weights, const std::string& model_name);
+  /// Whether it ends near these weights, neuron for neuron.
+  bool leads_to(const Matrix& model_weights) const;
 
   std::string name;
   std::string settings;  ///< JSON

@@ -59,9 +59,10 @@ Json describe_each(const Sources& sources, const SourceMeasures& measures) {
     all.push_back(
         {{"share", sources.shares[source]},
          {"deviation", std::sqrt(measures.variance[source])},
-         {"facts", fmt::format("{:.{}f}% of the variance · excess kurtosis {:.1f} · {}",
-                               100 * sources.shares[source], sources.shares[source] < 0.01 ? 2 : 1, measures.excess_kurtosis[source],
-                               sources.strongest_channels(source))},
+         {"facts",
+          fmt::format("{:.{}f}% of the variance · excess kurtosis {:.1f} · {}",
+                      100 * sources.shares[source], sources.shares[source] < 0.01 ? 2 : 1,
+                      measures.excess_kurtosis[source], sources.strongest_channels(source))},
          {"mark", mark ? Json(titles[source]) : Json()},
          {"reason", mark ? Json(mark->reason) : Json()},
          {"pattern", drawings[source].svg().markup}});
@@ -139,7 +140,8 @@ void add_sources(Page& page, const Sources& sources, const CleaningCommand& comm
     page.table(sources.table());
     return;
   }
-  page.verdict(Tone::neutral, marks_in_words(mark_titles(sources, sources.survey->measures)), reading_aid(*sources.survey));
+  page.verdict(Tone::neutral, marks_in_words(mark_titles(sources, sources.survey->measures)),
+               reading_aid(*sources.survey));
   page.viewer(script, "showSources", viewer_data(sources, *sources.survey, command));
   page.folded_table(sources.table(), "The sources as a table");
 }

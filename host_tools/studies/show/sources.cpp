@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "host_tools/model/encoding/signal_encoder.hpp"
+#include "host_tools/model/numbering.hpp"
 #include "host_tools/numerics/pca/whitening.hpp"
 #include "host_tools/studies/report/text.hpp"
 #include "host_tools/studies/show/patterns.hpp"
@@ -36,7 +37,7 @@ Sources::Sources(const Model& model, std::optional<RecordingSurvey> surveyed)
   }
   for (std::string& name : channels) name = readable(name);
   if (!survey) {
-    shares = patterns.rowwise().squaredNorm() / patterns.squaredNorm();
+    shares = variance_shares(model);
     return;
   }
   shares = patterns.rowwise().squaredNorm().cwiseProduct(survey->measures.variance) /

@@ -93,8 +93,6 @@ function showSources(root, data) {
       const top = down(highs[source][bin]);
       surface.box(bin * pitch, top, Math.max(pitch, 1), down(least) - top + 1, "#9aa0a6");
     });
-    const scale = surface.width / rows;
-    surface.box(firstRow() * scale, 0, Math.max(view.length * scale, 3), surface.height, "#0072b255");
   }
 
   function drawSpectrum(canvas, source) {
@@ -146,7 +144,7 @@ function showSources(root, data) {
         source.mark && element("span", { className: "mark" }, `likely ${source.mark}`),
         element("span", { className: "facts" }, source.facts),
         button("Peak", () => centreOn(largestPeak(index)), "Go to this source's largest value")),
-      pattern, element("div", {}, course, whole), spectrum,
+      pattern, element("div", { className: "courses" }, course, whole), spectrum,
       source.mark && element("p", { className: "reason" }, source.reason));
     return { node, box, course, whole, spectrum };
   }
@@ -215,10 +213,9 @@ function showSources(root, data) {
   }
 
   function drawTime() {
-    cards.forEach(({ course, whole }, source) => {
-      drawCourse(course, source);
-      drawWhole(whole, source);
-    });
+    cards.forEach(({ course }, source) => drawCourse(course, source));
+    root.style.setProperty("--from", `${(100 * firstRow()) / rows}%`);
+    root.style.setProperty("--length", `max(${(100 * view.length) / rows}%, 3px)`);
     const decimals = data.rate ? clamp(Math.ceil(2 - Math.log10(view.length / perSecond)), 0, 6) : 0;
     const time = (row) => (row / perSecond).toFixed(decimals);
     const end = Math.min(firstRow() + view.length, rows);
@@ -228,7 +225,10 @@ function showSources(root, data) {
   }
 
   function drawAll() {
-    cards.forEach(({ spectrum }, source) => drawSpectrum(spectrum, source));
+    cards.forEach(({ spectrum, whole }, source) => {
+      drawSpectrum(spectrum, source);
+      drawWhole(whole, source);
+    });
     drawTime();
   }
 

@@ -68,8 +68,10 @@ def test_the_table_of_neurons_describes_the_model(study, objective):
 def test_learn_repeats_a_model_of_the_study(study, tmp_path, objective, iterations):
     words = ("--batch", "--window", 2000, "--iterations", iterations, "--objective", objective)
     run("learn", PHOTOGRAPHS, *PCA, *words, "--in-order", "-o", tmp_path / "model.npz")
-    again = np.load(tmp_path / "model.npz")["weights"]
-    assert (again == np.load(study / f"{objective}.npz")["weights"]).all()
+    again = np.load(tmp_path / "model.npz")
+    weights = again["weights"]
+    neurons = [weights[row] if row >= 0 else -weights[~row] for row in again["outputs"]]
+    assert (neurons == np.load(study / f"{objective}.npz")["weights"]).all()
 
 
 def test_a_users_file_name_stays_text(tmp_path):

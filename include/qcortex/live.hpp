@@ -75,6 +75,9 @@ struct LiveEngine {
   std::size_t (*memory)(LiveSettings settings);
   /// Null if the settings are unsound or the memory is too small.
   Tracker* (*create)(LiveSettings settings, std::span<std::byte> memory);
+  /// `qcortex_apply` for `count` samples, as a loop that a host's vectors can take.
+  void (*apply)(const qcortex_matrix& matrix, const std::int32_t* in, std::size_t count,
+                std::int32_t* out);
 };
 
 /// `kernel` counts as in engine.hpp.

@@ -65,6 +65,8 @@ OnlineEstimator make_estimator(const Arguments& arguments, LiveSource& source,
   const OnlineSettings settings{read_memory(arguments), arguments.text("precision") == "float",
                                 read_machine(arguments).kernel};
   if (model && arguments.has("resume")) {
+    if (!model->live)
+      fail("{} is not from 'qcortex track'; start from it with --model", arguments.text("resume"));
     OnlineEstimator resumed = OnlineEstimator::resume(*model, settings.kernel);
     if ((arguments.has("memory") && settings.memory != resumed.tracker().settings().memory) ||
         (arguments.has("precision") && settings.floating != resumed.floating())) {

@@ -56,15 +56,12 @@ double Digitiser::fitting_scale(double peak, double range) {
 Vector Digitiser::scales() const { return state_.row(scale); }
 
 int Digitiser::convert(const double* row, std::int32_t* counts) const {
-  const double* scales = &state_(scale, 0);
-  int saturated = 0;
-  for (Eigen::Index i = 0; i < state_.cols(); ++i) {
-    const double exact = row[i] * scales[i];
-    const double held = std::min(std::max(exact, -most - 1), most);
-    saturated += held != exact ? 1 : 0;
-    counts[i] = static_cast<std::int32_t>(held + std::copysign(0.5, held));
-  }
-  return saturated;
+  const auto exact =
+      Eigen::Map<const Eigen::RowVectorXd>(row, state_.cols()).array() * state_.row(scale).array();
+  Eigen::Map<Eigen::RowVectorXi>(counts, state_.cols()) =
+      exact.min(most).max(-most - 1).rint().cast<int>();
+  if (exact.abs().maxCoeff() <= most) return 0;
+  return static_cast<int>((exact > most || exact < -most - 1).count());
 }
 
 int Digitiser::next(const double* row, std::int32_t* counts) {

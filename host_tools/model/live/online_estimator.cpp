@@ -1,7 +1,6 @@
 #include "host_tools/model/live/online_estimator.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <utility>
 
@@ -58,8 +57,7 @@ OnlineEstimator::OnlineEstimator(const Model& start, bool counts, const OnlineSe
       floating_(settings.floating) {}
 
 OnlineEstimator OnlineEstimator::resume(const Model& model, int kernel) {
-  if (!model.live)
-    fail("the model has not followed a live stream; to start from it, give it as `model`");
+  if (!model.live) fail("the model has not followed a live stream, so it can only be started from");
   const LiveState& live = *model.live;
   OnlineEstimator resumed(load_tracker(live.checkpoint, live.floating, kernel),
                           Digitiser(live.scaling), live.floating);
@@ -140,26 +138,27 @@ void OnlineEstimator::separate(MatrixView rows, Index first, Index count,
     if (outputs.cleans) outputs.cleaned.row(first) = rows.row(first) * (selection.only ? NAN : 1);
     return;
   }
-  const qcortex_matrix& filters = tracker_->filters().filters;
-  std::array<std::int32_t, QCORTEX_LIVE_MAX_CHANNELS> raw{};
-  for (Index row = 0; row < count; ++row) {
-    qcortex_apply(&filters, counts + row * rows.cols(), raw.data());
-    sources.row(row) = Eigen::Map<Eigen::RowVectorXi>(raw.data(), filters.rows).cast<double>() /
-                       (1 << QCORTEX_LIVE_FRACTION);
-  }
-  const Matrix all = outputs.cleans ? Matrix(sources) : Matrix();
+  Eigen::Matrix<std::int32_t, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor> all(count,
+                                                                                   sources.cols());
+  live_engine().apply(tracker_->filters().filters, counts, count, all.data());
+  constexpr double unit = 1.0 / (1 << QCORTEX_LIVE_FRACTION);
+  sources = all.cast<double>() * unit;
   if (selection.threshold > 0)
     sources = (sources.array().abs() < selection.threshold).select(0, sources);
   for (const int neuron : selection.left_out) sources.col(neuron).setZero();
   if (!outputs.cleans) return;
+
+  auto cleaned = outputs.cleaned.middleRows(first, count);
+  cleaned = rows.middleRows(first, count) * (selection.only ? 0 : 1);
   // Source by source, so that a row's rounding does not depend on the rows around it.
-  const Matrix patterns = unmixing().patterns;
-  for (Index row = 0; row < count; ++row) {
-    auto cleaned = outputs.cleaned.row(first + row);
-    cleaned = rows.row(first + row) * (selection.only ? 0 : 1);
-    for (Index neuron = 0; neuron < patterns.rows(); ++neuron) {
-      const double share = sources(row, neuron) - (selection.only ? 0 : all(row, neuron));
-      if (share != 0) cleaned += share * patterns.row(neuron);
+  for (int neuron = 0; neuron < sources.cols(); ++neuron) {
+    const bool left_out = std::ranges::count(selection.left_out, neuron) > 0;
+    if (selection.only ? left_out : !left_out && selection.threshold == 0) continue;
+    const Eigen::RowVectorXd pattern =
+        pattern_of(*tracker_, neuron).cwiseQuotient(digitiser_.scales());
+    for (Index row = 0; row < count; ++row) {
+      cleaned.row(row) +=
+          (sources(row, neuron) - (selection.only ? 0 : all(row, neuron) * unit)) * pattern;
     }
   }
 }

@@ -17,14 +17,8 @@ namespace {
 
 using Integers = Eigen::Matrix<std::int32_t, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 
-/// Without its offsets.
-Matrix real_values(const qcortex_matrix& matrix) {
-  Matrix values =
-      Eigen::Map<const Integers>(matrix.entries, matrix.rows, matrix.columns).cast<double>();
-  for (int row = 0; row < matrix.rows; ++row)
-    values.row(row) *= std::ldexp(1.0, -matrix.shifts[row]);
-  return values;
-}
+/// The value of one unit in a row of `matrix`.
+double unit_of(const qcortex_matrix& matrix, int row) { return 1.0 / (1U << matrix.shifts[row]); }
 
 Integers rounded(const Matrix& values, double limit) {
   return values.array().round().min(limit).max(-limit).cast<std::int32_t>();
@@ -55,16 +49,27 @@ std::string checkpoint_of(Tracker& tracker) {
   return std::move(writer.bytes);
 }
 
-Unmixing Unmixing::of(const Tracker& tracker, const Vector& scales) {
-  constexpr double unit = 1 << QCORTEX_LIVE_FRACTION;
-  const auto& [filters, patterns] = tracker.filters();
-  Vector centres(patterns.rows);
+Vector pattern_of(const Tracker& tracker, int neuron) {
+  const qcortex_matrix& patterns = tracker.filters().patterns;
+  Vector pattern(patterns.rows);
   for (int i = 0; i < patterns.rows; ++i)
-    centres[i] = static_cast<double>(patterns.offsets[i] >> patterns.shifts[i]);
-  const Vector units = scales.cwiseInverse();
-  return {real_values(filters) * (scales / unit).asDiagonal(),
-          real_values(patterns).transpose() * (unit * units).asDiagonal(),
-          centres.cwiseProduct(units)};
+    pattern[i] = patterns.entries[i * patterns.columns + neuron] * unit_of(patterns, i);
+  return pattern * (1 << QCORTEX_LIVE_FRACTION);
+}
+
+Unmixing Unmixing::of(const Tracker& tracker, const Vector& scales) {
+  const auto& [filters, patterns] = tracker.filters();
+  const Matrix entries =
+      Eigen::Map<const Integers>(filters.entries, filters.rows, filters.columns).cast<double>();
+  Unmixing latest{entries * scales.asDiagonal(), entries, scales};
+  for (int n = 0; n < filters.rows; ++n) {
+    latest.filters.row(n) *= unit_of(filters, n) / (1 << QCORTEX_LIVE_FRACTION);
+    latest.patterns.row(n) = pattern_of(tracker, n).cwiseQuotient(scales);
+  }
+  for (int i = 0; i < patterns.rows; ++i) {
+    latest.offsets[i] = static_cast<double>(patterns.offsets[i] >> patterns.shifts[i]) / scales[i];
+  }
+  return latest;
 }
 
 Unmixing Unmixing::of(const Model& model) {

@@ -27,6 +27,9 @@ struct Unmixing {
   Vector offsets;
 };
 
+/// What one unit of a source adds to each channel, in counts.
+Vector pattern_of(const Tracker& tracker, int neuron);
+
 /// A tracker that starts from `unmixing`, and hears `scales` counts per unit.
 std::shared_ptr<Tracker> start_tracker(const Unmixing& unmixing, const Vector& scales,
                                        std::uint32_t memory, bool floating = false, int kernel = 0);

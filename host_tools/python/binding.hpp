@@ -48,5 +48,6 @@ auto without_gil(Work work) {
 
 // Each is defined in the file of its name, and called in module.cpp.
 void bind_ica(py::module_& module);
+void bind_online(py::module_& module);
 
 }  // namespace qcortex::host::python

@@ -55,6 +55,7 @@ PYBIND11_MODULE(_core, module) {
   module.attr("__version__") = QCORTEX_VERSION;
   module.def("available_cores", available_cores);
   bind_ica(module);
+  bind_online(module);
 }
 
 }  // namespace qcortex::host::python

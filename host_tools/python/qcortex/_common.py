@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from numbers import Integral
 from typing import Any
@@ -15,6 +15,8 @@ from qcortex import _core
 
 Floats = NDArray[np.floating[Any]]
 Seed = int | np.random.RandomState | None
+Sources = int | Iterable[int] | None
+FLOATS = [np.float64, np.float32]
 
 _PARAMETERS = {"components": "n_components", "seed": "random_state", "threads": "n_jobs"}
 
@@ -39,6 +41,19 @@ def threads_from(n_jobs: int | None) -> int:
     if n_jobs is None:
         return cores
     return max(1, cores + 1 + n_jobs) if n_jobs < 0 else min(max(1, n_jobs), cores)
+
+
+def sources_left_out(count: int, without: Sources, only: Sources) -> list[int]:
+    """Those of `count` sources that are in `without`, or not in `only`."""
+    if without is not None and only is not None:
+        raise ValueError("give `without` or `only`, not both")
+    sources = range(count)
+    given = without if only is None else only
+    named = [] if given is None else [*given] if isinstance(given, Iterable) else [given]
+    for source in named:
+        if isinstance(source, bool) or not isinstance(source, Integral) or source not in sources:
+            raise ValueError(f"sources are numbered from 0 to {count - 1}, not {source!r}")
+    return [source for source in sources if (source in named) == (only is None)]
 
 
 def _in_python_words(message: str) -> str:

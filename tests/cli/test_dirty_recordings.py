@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from eeg_files import Signal, edf
 from harness import amari_index, laplace_mixture, refusal, run
 from recordings import DAMAGED, SOUND, laplace, mixed, square_and_cauchy
 
@@ -122,6 +123,25 @@ def test_the_highpass_can_be_turned_off_and_needs_a_rate():
     words = ("learn", "raw.npy", "-o", "m.npz", "--highpass", 30)
     assert "--sample-rate" in refusal(*words)
     assert "to 18 Hz" in refusal(*words, "--sample-rate", 100)
+
+
+def test_eeg_is_learned_above_1_hz_and_outside_its_bad_stretches():
+    rng = np.random.default_rng(1)
+    recording = laplace(rng, 30_000, 4)
+    rows = 20 * recording.rows + 500 * np.sin(np.arange(30_000)[:, None] / rng.uniform(300, 900, 4))
+    rows[10_000:13_000] += rng.normal(0, 200, (3000, 4))
+    channels = [Signal(f"C{i}", row.round().reshape(-1, 100)) for i, row in enumerate(rows.T)]
+    Path("eeg.edf").write_bytes(edf(channels, events=[(100, 30, "BAD_movement")]))
+    assert "3000 marked bad rows (rows 10001 to 13000)" in learned("eeg.edf")[1]
+    assert np.load("m.npz")["pca_highpass"] == 37
+    assert recording.separation(np.load("m.npz")["filters"]).min() > 25
+    run("encode", "eeg.edf", "--model", "m.npz", "-o", "codes.npy")
+    assert np.isfinite(np.load("codes.npy")).all(1).sum() == 30_000
+
+
+def test_a_study_takes_a_raw_recording():
+    np.save("raw.npy", inserted(RAW, 700, -9999))
+    assert "row 701" in run("compare", "raw.npy", "-o", "report").stderr
 
 
 def test_a_long_recording_is_white_as_it_is_heard():

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from harness import PHOTOGRAPHS, refusal, run, summary
+from harness import PHOTOGRAPHS, ROOT, refusal, run, summary
 from PIL import Image
 
 SMALL = ("--patch-size", 8, "--components", 20, "--patches", 4000)
@@ -195,3 +195,11 @@ def test_a_pipe_gives_what_a_file_gives():
 def test_refusals_name_the_cause(rows, options, cause):
     np.save("x.npy", rows)
     assert cause in refusal("whiten", "x.npy", "-o", "w.npz", *options)
+
+
+@pytest.mark.parametrize("name", ["highpass", "colour"])
+def test_a_whitening_of_version_2_opens(name):
+    folder = ROOT / "tests" / "fixtures" / "whitening-v2"
+    source = folder / ("colour.png" if name == "colour" else "drifting.npy")
+    run("stream", source, "--whitening", folder / f"{name}.npz", "--patches", 400, "-o", "out.npy")
+    assert np.load("out.npy") == pytest.approx(np.load(folder / f"{name}-white.npy"), abs=1e-4)

@@ -4,9 +4,9 @@
 
 namespace qcortex::host {
 
-Vector rounding_noise(SignalSource& source) {
+Vector rounding_noise(SignalSource& source, Eigen::Index count) {
   source.seek(0);
-  const MatrixView rows = source.next_exact(2048);
+  const MatrixView rows = source.next_exact(count);
   Vector steps = Vector::Zero(rows.cols());
   for (Eigen::Index j = 0; j < rows.cols(); ++j) {
     Vector values = rows.col(j);

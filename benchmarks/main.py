@@ -9,12 +9,12 @@ from importlib.metadata import version
 from pathlib import Path
 
 from commands import time_commands
-from mixtures import separate_large_mixtures, separate_mixtures
+from mixtures import separate_large_mixtures, separate_mixtures, time_mixtures
 from photographs import compare_jobs
 from race import race
 from timing import PHOTOGRAPHS, PROGRAM, row, start_table
 
-PARTS = ["race", "mixtures", "large", "kernels", "photographs", "commands"]
+PARTS = ["race", "mixtures", "large", "recordings", "kernels", "photographs", "commands"]
 KERNEL_PROGRAMS = PROGRAM.parent / "benchmarks"
 
 
@@ -53,6 +53,8 @@ def main() -> None:
             separate_mixtures(Path(folder))
         if "large" in parts:
             separate_large_mixtures(Path(folder))
+        if "recordings" in parts:
+            time_mixtures(Path(folder))
         if "kernels" in parts:
             time_kernels()
         if "photographs" in parts:

@@ -1,13 +1,13 @@
 """Known mixtures beside FastICA: how many sources are found, and how cleanly."""
 
-import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 from sklearn.decomposition import FastICA
-from timing import milliseconds, qcortex, row, start_table
+from timing import Work, milliseconds, qcortex, row, side_by_side, start_table
 
 Draw = Callable[[np.random.Generator, int], np.ndarray]
 
@@ -30,7 +30,8 @@ DISCRETE: list[Draw] = [
 MIXED = [SPARSE[0], FLAT[0], DISCRETE[0], SPARSE[2], FLAT[1], SPARSE[1], DISCRETE[1], SPARSE[3]]
 FAMILIES = {"sparse": SPARSE, "flat": FLAT, "discrete": DISCRETE, "mixed": MIXED}
 
-SIZES = [(2, 500), (8, 500), (16, 2000), (8, 50_000), (32, 30_000), (128, 100_000), (4, 2_000_000)]
+SIZES = [(2, 500), (8, 500), (16, 2000), (8, 50_000), (32, 30_000), (128, 60_000), (4, 2_000_000)]
+TIMED_SIZES = [(4, 5000), (8, 50_000), (32, 30_000), (64, 300_000), (128, 300_000)]
 LARGE_SIZES = [(512, 300_000), (1024, 600_000)]
 SEEDS = range(10)
 
@@ -54,46 +55,57 @@ def score(filters: np.ndarray, mixing: np.ndarray) -> tuple[int, float]:
     return int((own < 0.9**2).sum()), float(np.mean(10 * np.log10(own / (1 - own))))
 
 
-def run_qcortex(samples: np.ndarray, seed: int, scratch: Path) -> tuple[np.ndarray, float]:
-    np.save(scratch / "mixed.npy", samples)
-    start = time.perf_counter()
-    qcortex("learn", scratch / "mixed.npy", "--seed", seed, "-o", scratch / "model.npz")
-    seconds = time.perf_counter() - start
-    return np.load(scratch / "model.npz")["filters"], seconds
+def fit_qcortex(file: Path, seed: int) -> np.ndarray:
+    qcortex("learn", file, "--seed", seed, "-o", file.with_suffix(".npz"))
+    return np.load(file.with_suffix(".npz"))["filters"]
 
 
-def run_fastica(samples: np.ndarray, seed: int) -> tuple[np.ndarray, float]:
-    exact = samples.astype(float)
-    start = time.perf_counter()
-    fitted = FastICA(whiten_solver="eigh", random_state=seed).fit(exact)
-    return fitted.components_, time.perf_counter() - start
+def fit_fastica(samples: np.ndarray, seed: int) -> np.ndarray:
+    return FastICA(whiten_solver="eigh", random_state=seed).fit(samples).components_
 
 
 def separate_mixtures(scratch: Path) -> None:
-    headings = ("Sources", "Channels x rows", "Runs with all found", "FastICA's", "dB", "FastICA's")
-    start_table("Mixtures", *headings, "Time", "FastICA's")
-    for family, draws in FAMILIES.items():
-        for channels, rows in SIZES:
-            runs = []
+    file = scratch / "mixed.npy"
+    start_table("Mixtures: our dB, less FastICA's", "Channels x rows", *FAMILIES)
+    whole_runs = np.zeros(3, int)
+    for channels, rows in SIZES:
+        cells = []
+        for draws in FAMILIES.values():
+            scores = []
             for seed in SEEDS:
                 samples, mixing = mixture(draws, channels, rows, seed)
-                fits = run_qcortex(samples, seed, scratch), run_fastica(samples, seed)
-                runs.append([(*score(filters, mixing), seconds) for filters, seconds in fits])
-            lost, decibels, seconds = np.array(runs).T
-            whole = lost[1] == 0  # a run in which FastICA lost a source would flatter us
-            row(
-                family,
-                f"{channels} x {rows:,}",
-                *(lost == 0).sum(axis=1),
-                *(f"{values[whole].mean():.1f}" for values in decibels),
-                *map(milliseconds, np.median(seconds, axis=1)),
-            )
+                np.save(file, samples)
+                fits = fit_qcortex(file, seed), fit_fastica(samples.astype(float), seed)
+                scores.append([score(filters, mixing) for filters in fits])
+            lost, decibels = np.array(scores).T
+            ours, theirs = lost == 0
+            whole_runs += ours.sum(), theirs.sum(), (theirs & ~ours).sum()
+            mean = decibels[:, theirs].mean(axis=1)  # runs that FastICA lost would flatter us
+            cells.append(f"{mean[0]:.1f} ({mean[0] - mean[1]:+.1f})")
+        row(f"{channels} x {rows:,}", *cells)
+    print("\nAll found by qcortex: {}; by FastICA: {}; by FastICA alone: {}".format(*whole_runs))
+
+
+def time_mixtures(scratch: Path) -> None:
+    file = scratch / "mixed.npy"
+    start_table("Time on Laplace sources", "Channels x rows", "qcortex", "FastICA", "Speed-up")
+    for channels, rows in TIMED_SIZES:
+        samples = mixture(SPARSE[:1], channels, rows, 0)[0].astype(float)
+        np.save(file, samples)
+        works: dict[str, Work] = {
+            "ours": partial(qcortex, "learn", file, "-o", scratch / "model.npz"),
+            "theirs": partial(fit_fastica, samples, 0),
+        }
+        ours, theirs = side_by_side(works, rounds=3).values()
+        size = f"{channels} x {rows:,}"
+        row(size, milliseconds(ours), milliseconds(theirs), f"{theirs / ours:.1f}x")
 
 
 def separate_large_mixtures(scratch: Path) -> None:
-    start_table("Large mixtures of Laplace sources", "Channels x rows", "Lost", "dB", "Time")
+    file = scratch / "mixed.npy"
+    start_table("Large mixtures of Laplace sources", "Channels x rows", "Lost", "dB")
     for channels, rows in LARGE_SIZES:
         samples, mixing = mixture(SPARSE[:1], channels, rows, 0)
-        filters, seconds = run_qcortex(samples, 0, scratch)
-        lost, decibels = score(filters, mixing)
-        row(f"{channels} x {rows:,}", lost, f"{decibels:.1f}", f"{seconds:.0f} s")
+        np.save(file, samples)
+        lost, decibels = score(fit_qcortex(file, 0), mixing)
+        row(f"{channels} x {rows:,}", lost, f"{decibels:.1f}")

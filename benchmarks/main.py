@@ -9,12 +9,13 @@ from importlib.metadata import version
 from pathlib import Path
 
 from commands import time_commands
+from live import follow_streams
 from mixtures import separate_large_mixtures, separate_mixtures, time_mixtures
 from photographs import compare_jobs
 from race import race
 from timing import PHOTOGRAPHS, PROGRAM, row, start_table
 
-PARTS = ["race", "mixtures", "large", "recordings", "kernels", "photographs", "commands"]
+PARTS = ["race", "mixtures", "large", "recordings", "live", "kernels", "photographs", "commands"]
 KERNEL_PROGRAMS = PROGRAM.parent / "benchmarks"
 
 
@@ -55,6 +56,8 @@ def main() -> None:
             separate_large_mixtures(Path(folder))
         if "recordings" in parts:
             time_mixtures(Path(folder))
+        if "live" in parts:
+            follow_streams(Path(folder))
         if "kernels" in parts:
             time_kernels()
         if "photographs" in parts:

@@ -66,10 +66,6 @@ RuleChoices read_rule_choices(const Arguments& arguments) {
   return rule;
 }
 
-Design read_design(const Arguments& arguments, int inputs, std::uint64_t rows) {
-  return make_design(read_rule_choices(arguments), inputs, rows);
-}
-
 Options machine_options() {
   return {{"kernel", "NAME",
            "the instruction set, such as portable; results do not depend on it (default: the "

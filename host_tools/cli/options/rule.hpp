@@ -11,7 +11,6 @@ namespace qcortex::host {
 Options design_options();
 /// It also reads --seed and --batch, which other groups define.
 RuleChoices read_rule_choices(const Arguments& arguments);
-Design read_design(const Arguments& arguments, int inputs, std::uint64_t rows = 0);
 
 /// --kernel. It also reads --threads.
 Options machine_options();

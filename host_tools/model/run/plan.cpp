@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "host_tools/model/batch.hpp"
+#include "host_tools/model/recording_design.hpp"
 #include "host_tools/model/run/batch_feed.hpp"
 #include "host_tools/model/trainer.hpp"
 #include "host_tools/numerics/pca/whitening.hpp"
@@ -92,7 +93,8 @@ Plan fresh_plan(const LearnSettings& wanted) {
   settings.plain_pca = wanted.rule.batch;
   auto feed = open_feed(settings);
   Design design =
-      make_design(wanted.rule, feed->inputs(), settings.in_order ? 0 : feed->length().value_or(0));
+      design_for(wanted.rule, feed->inputs(), settings.in_order ? 0 : feed->length().value_or(0),
+                 feed->whitening().get());
   if (wanted.rule.batch) {
     const bool whole_file = feed->length() && !wanted.rule.window;
     if (whole_file && *feed->length() > max_window) {

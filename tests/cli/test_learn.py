@@ -37,7 +37,7 @@ def test_model_holds_exact_fixed_point_values(tmp_path, mixture):
     assert not (model["weights"] * 2**9 % 1).any()
     assert (model["weights"] * 2**8 % 1).any()
     assert json.loads(str(model["settings"]))["formats"]["weights"]["bits"] == 10
-    assert (model["patches"], model["updates"], model["format_version"]) == (5120, 20, 1)
+    assert (model["patches"], model["updates"], model["format_version"]) == (5120, 20, 2)
 
 
 @pytest.mark.parametrize("design", [[], ["--precision", "q8"], ["--objective", "squares"]])

@@ -27,10 +27,6 @@ std::size_t quotation_end(std::string_view text) {
   return at == nowhere ? 0 : at + 1;
 }
 
-bool is_number_with_some_mark(std::string_view cell, char separator) {
-  return parse_number(cell, {separator, '.'}) || parse_number(cell, {separator, ','});
-}
-
 /// The part of a line that holds the cells.
 std::string_view without_wrapping(std::string_view line, char separator) {
   if (const std::size_t mark = line.find('#'); mark != nowhere && mark > 0) {

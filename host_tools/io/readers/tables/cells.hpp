@@ -38,6 +38,10 @@ inline std::optional<double> parse_number(std::string_view cell, Dialect dialect
   return parse_spelt_number(cell, dialect);
 }
 
+inline bool is_number_with_some_mark(std::string_view cell, char separator) {
+  return parse_number(cell, {separator, '.'}) || parse_number(cell, {separator, ','});
+}
+
 enum class CellKind : std::uint8_t {
   empty,
   number,

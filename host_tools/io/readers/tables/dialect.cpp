@@ -21,7 +21,7 @@ Reading read_with(std::span<const std::string_view> lines, char separator) {
     std::size_t digits = 0;
     bool clean = true;
     for (const std::string_view cell : cells) {
-      if (parse_number(cell, {separator, '.'}) || parse_number(cell, {separator, ','})) {
+      if (is_number_with_some_mark(cell, separator)) {
         digits += std::ranges::count_if(cell, is_digit);
       } else if (kind_of(cell, {separator, '.'}) == CellKind::garbled) {
         clean = false;
@@ -121,7 +121,21 @@ char choose_decimal(const Reading& reading, const std::string& path) {
 
 Reading best_reading(std::span<const std::string_view> lines, Dialect given,
                      const std::string& path) {
-  Reading reading = choose_separator(lines, given);
+  constexpr std::size_t enough_to_choose = 128;
+  std::vector<std::string_view> some;
+  for (std::size_t at = 0; at < lines.size(); at += (lines.size() / enough_to_choose) | 1)
+    some.push_back(lines[at]);
+  Reading reading = choose_separator(some, given);
+  const std::size_t width = reading.rows.empty() ? 0 : reading.rows[0].size();
+  const auto is_number = [&](auto cell) {
+    return is_number_with_some_mark(cell, reading.dialect.separator);
+  };
+  reading.rows.clear();
+  for (Cells cells; const std::string_view line : lines) {
+    split_cells(line, reading.dialect.separator, cells);
+    if (cells.size() == width && std::ranges::any_of(cells, is_number))
+      reading.rows.push_back(cells);
+  }
   const bool settled = given.decimal != 0 || reading.rows.empty();
   reading.dialect.decimal = settled ? given.decimal : choose_decimal(reading, path);
   return reading;

@@ -19,9 +19,10 @@ std::string_view without_comment_mark(std::string_view line) {
 /// A column counts as numeric even with many gaps or faults, so that they are refused by line.
 CellKind usual_kind(const Reading& reading, std::size_t column) {
   std::map<CellKind, std::size_t> votes;
-  for (const Cells& row : reading.rows) ++votes[kind_of(row[column], reading.dialect)];
-  if (10 * (votes[CellKind::number] + votes[CellKind::garbled]) >= reading.rows.size()) {
-    return CellKind::number;
+  for (const Cells& row : reading.rows) {
+    ++votes[kind_of(row[column], reading.dialect)];
+    if (10 * (votes[CellKind::number] + votes[CellKind::garbled]) >= reading.rows.size())
+      return CellKind::number;
   }
   return 2 * votes[CellKind::decorated] > reading.rows.size() ? CellKind::decorated
                                                               : CellKind::text;

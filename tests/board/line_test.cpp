@@ -1,4 +1,4 @@
-// The host and the firmware over a serial line in simulated time. Each byte carries the time at
+// The host and the firmware over a serial line in simulated time. What is sent carries the time at
 // which it arrives, and whoever reads it moves their own clock on to that.
 
 #include <doctest/doctest.h>
@@ -8,6 +8,7 @@
 #include <mutex>
 #include <numeric>
 #include <thread>
+#include <utility>
 
 #include "firmware_model/server.hpp"
 #include "host_tools/device/board/board_trainer.hpp"
@@ -37,21 +38,20 @@ class Wire {
   /// Returns when the last byte has left.
   double send(firmware::Bytes bytes, double now) {
     const std::scoped_lock lock(mutex_);
-    for (const std::uint8_t byte : bytes) {
-      free_ = std::max(free_, now) + byte_seconds_;
-      bytes_.emplace_back(free_ + latency_, byte);
-    }
+    free_ = std::max(free_, now) + static_cast<double>(bytes.size()) * byte_seconds_;
+    if (!bytes.empty()) pieces_.push_back({{bytes.begin(), bytes.end()}, free_ + latency_});
     changed_.notify_one();
     return free_;
   }
 
   firmware::Bytes receive(double& now) {
     std::unique_lock lock(mutex_);
-    changed_.wait(lock, [&] { return closed_ || next_ < bytes_.size(); });
+    changed_.wait(lock, [&] { return closed_ || next_ < pieces_.size(); });
     if (closed_) return {};
-    now = std::max(now, bytes_[next_].first);
-    read_at_.push_back(now);
-    return firmware::bytes_of(bytes_[next_++].second);
+    Piece& piece = pieces_[next_++];
+    piece.asked = now;
+    now = std::max(now, piece.arrived);
+    return piece.bytes;
   }
 
   void close() {
@@ -60,22 +60,34 @@ class Wire {
     changed_.notify_one();
   }
 
-  /// The most bytes that had arrived and were not yet read.
-  std::size_t deepest_backlog() const {
-    std::size_t deepest = 0;
-    for (std::size_t read = 0, arrived = 0; read < read_at_.size(); ++read) {
-      while (arrived < bytes_.size() && bytes_[arrived].first <= read_at_[read]) ++arrived;
-      deepest = std::max(deepest, arrived - read);
+  /// The most bytes that had arrived when the reader came back for more.
+  double deepest_backlog() const {
+    double deepest = 0;
+    for (std::size_t read = 0; read < next_; ++read) {
+      double waiting = 0;
+      for (std::size_t later = read; later < pieces_.size(); ++later) {
+        const double to_come = (pieces_[later].arrived - pieces_[read].asked) / byte_seconds_;
+        const double there =
+            static_cast<double>(pieces_[later].bytes.size()) - std::max(to_come, 0.0);
+        if (there <= 0) break;
+        waiting += there;
+      }
+      deepest = std::max(deepest, waiting);
     }
     return deepest;
   }
 
  private:
+  struct Piece {
+    std::vector<std::uint8_t> bytes;
+    double arrived;
+    double asked = 0;
+  };
+
   double byte_seconds_;
   double latency_;
   double free_ = 0;
-  std::deque<std::pair<double, std::uint8_t>> bytes_;
-  std::vector<double> read_at_;
+  std::deque<Piece> pieces_;
   std::size_t next_ = 0;
   bool closed_ = false;
   std::mutex mutex_;
@@ -90,11 +102,16 @@ struct Simulation final : firmware::Port {
   void send(firmware::Bytes bytes) override { device_time = up.send(bytes, device_time); }
 
   firmware::Bytes receive() override {
-    const std::uint64_t patch = 2 * bench.inputs;
-    ++received;
-    if (received % (patch * bench.fifo) == 0) device_time += bench.fifo * bench.patch_seconds;
-    if (received % (patch * 1000) == 0) device_time += bench.update_seconds;
-    return down.receive(device_time);
+    const firmware::Bytes frame = down.receive(device_time);
+    const std::uint64_t before = std::exchange(received, received + frame.size());
+    const auto completed = [&](std::uint64_t patches) {
+      const std::uint64_t bytes = patches * 2 * bench.inputs;
+      const std::uint64_t times = received / bytes - before / bytes;
+      return static_cast<double>(times);
+    };
+    device_time += completed(bench.fifo) * bench.fifo * bench.patch_seconds +
+                   completed(1000) * bench.update_seconds;
+    return frame;
   }
 
   Bench bench;

@@ -43,5 +43,14 @@ int main() {
     print(crc);
     print(ticks);
   }
+  // Six columns take both of its loops.
+  static const std::int32_t entries[] = {7, -900, 3, 40000, -5, 6},
+                            raw[] = {1, -2, 30, 400000, 5, 6};
+  static const std::int64_t offset = -3;
+  static const std::uint8_t shift = 9;
+  const qcortex_matrix matrix{1, 6, entries, &offset, &shift};
+  std::int32_t code;
+  qcortex_apply(&matrix, raw, &code);
+  print(code);
   finish(0);
 }

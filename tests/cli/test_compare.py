@@ -51,7 +51,7 @@ def test_the_report_does_not_depend_on_the_threads(tmp_path, mixture):
     [
         (("--bits", "weights=4"), ["weights"]),
         (("--bits", "weights=4,drives=6,inputs=8", "--precision", "q8"), ["weights"]),
-        (("--bits", "responses=4.10,weights=14"), ["responses"]),
+        (("--bits", "inputs=4.3,weights=14"), ["inputs"]),
         (("--bits", "traces=4.10,weights=3,inputs=10"), ["traces", "weights"]),
     ],
 )
@@ -71,7 +71,8 @@ def test_the_photographs_with_4_bit_weights(tmp_path):
 
 def test_saturation_is_counted_and_the_proposal_ends_it(tmp_path, mixture):
     def inputs(*options):
-        report = summary("compare", mixture, *QUICK, "--tolerance", 1, *options, "-o", tmp_path)
+        lenient = ("--tolerance", 1, "--separation-loss", 20)
+        report = summary("compare", mixture, *QUICK, *lenient, *options, "-o", tmp_path)
         return report, report["signals"][0]
 
     report, clipped = inputs("--bits", "inputs=8.6", "--contrast-limit", 255)

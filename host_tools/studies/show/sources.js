@@ -184,7 +184,7 @@ function showSources(root, data) {
         surface.curve(values, across, (value) => y - (value - level) * scale, colour, 0.8);
       }
     });
-    const spacing = `${rounded(sharedSpan / 0.8 / gain, 2)} ${data.unit}`.trim();
+    const spacing = `${rounded(sharedSpan / 0.8 / gain, 2)} ${data.unit || "units"}`;
     spacingNote.textContent = options.scale === "shared" ? `Channels are ${spacing} apart.` : "";
   }
 

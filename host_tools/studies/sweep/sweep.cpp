@@ -88,15 +88,24 @@ class Sweeper {
     return {with_later_seed(design_, later), experiment_, judge_plan(plan_, seeds), learn_};
   }
 
-  /// The judge forgives the noise between seeds. A sweep does not, and may ask for more to `spare`.
-  SweepPoint point_of(const Trial& trial, const Judge& judge, double spare = 0) const {
-    const Spread quality = trial.quality(judge.standard().scale);
+  /// The judge forgives the noise between seeds, and a sweep does not. Its search favours what is
+  /// lucky with its seeds, so that asks for some quality and separation `to_spare`.
+  SweepPoint point_of(const Trial& trial, const Judge& judge, bool to_spare = false) const {
+    SweepPoint point{trial.design.settings.formats,
+                     trial.quality(judge.standard().scale),
+                     trial.correlation().mean,
+                     trial.separation_loss,
+                     trial.amari,
+                     ""};
     const auto failed = std::ranges::find(trial.checks, Result::failed, &Check::result);
-    const std::string miss = quality.mean < plan_.target + spare ? "sparseness"
-                             : failed != trial.checks.end()      ? failed->name
-                                                                 : "";
-    return {trial.design.settings.formats, quality,     trial.correlation().mean,
-            trial.separation_loss,         trial.amari, miss};
+    if (point.quality.mean < plan_.target + (to_spare ? seed_noise_ : 0)) {
+      point.miss = "sparseness";
+    } else if (failed != trial.checks.end()) {
+      point.miss = failed->name;
+    } else if (to_spare && point.separation_loss > plan_.separation_margin / 2) {
+      point.miss = "separation";
+    }
+    return point;
   }
 
   void draw_curves() {
@@ -119,14 +128,14 @@ class Sweeper {
   }
 
   /// Notes the attempt, and says whether `bits` meet the target.
-  bool attempt(std::string action, const Bits& bits, Judge& judge, double spare = 0) {
+  bool attempt(std::string action, const Bits& bits, Judge& judge, bool to_spare = false) {
     WordLengths wanted;
     for (std::size_t quantity = 0; quantity < quantities.size(); ++quantity) {
       wanted[quantity].bits = bits[quantity];
     }
     const Trial trial =
         judge.try_formats({with_word_lengths(design_.settings, wanted)}, "searching").front();
-    const SweepPoint point = point_of(trial, judge, spare);
+    const SweepPoint point = point_of(trial, judge, to_spare);
     result_.search.push_back({std::move(action), point});
     return point.meets();
   }
@@ -139,7 +148,7 @@ class Sweeper {
     for (int extra = 2;; extra = 2 * extra - 1) {
       path_ = {wider(start, extra)};
       const bool last = wider(path_[0], 1) == path_[0];
-      if (attempt("a wide start", path_[0], judge_, last ? 0 : seed_noise_)) return true;
+      if (attempt("a wide start", path_[0], judge_, !last)) return true;
       if (last) return false;
     }
   }
@@ -153,7 +162,7 @@ class Sweeper {
           Bits bits = path_.back();
           const std::string action =
               fmt::format("a bit less for the {}", quantities[quantity].name);
-          if (--bits[quantity] >= least_[quantity] && attempt(action, bits, judge_, seed_noise_)) {
+          if (--bits[quantity] >= least_[quantity] && attempt(action, bits, judge_, true)) {
             path_.push_back(bits);
             trimmed.push_back(quantity);
           }
@@ -190,8 +199,7 @@ class Sweeper {
   const SweepPlan& plan_;
   const Learn& learn_;
   Judge judge_;
-  /// The search favours what is lucky with its seeds, so it asks for this much quality to spare.
-  double seed_noise_ = 0;
+  double seed_noise_ = 0;   ///< in quality
   Bits least_{};            ///< one more than the widest that failed on its own
   std::vector<Bits> path_;  ///< what the search has kept, from wide to narrow
   Sweep result_;

@@ -21,8 +21,8 @@ enum {
 /* Enough bytes for a tracker, as a constant. */
 #define QCORTEX_LIVE_MEMORY(channels)                                                 \
   ((size_t)((channels) + QCORTEX_LANE - 1) / QCORTEX_LANE * QCORTEX_LANE *            \
-       (16 * (channels) + 12 * QCORTEX_BLOCK) +                                       \
-   (size_t)(channels) * (44 * (channels) + 4 * QCORTEX_LIVE_WINDOW(channels) + 256) + \
+       (12 * (channels) + 14 * QCORTEX_BLOCK) +                                       \
+   (size_t)(channels) * (52 * (channels) + 4 * QCORTEX_LIVE_WINDOW(channels) + 256) + \
    (size_t)80 * QCORTEX_BLOCK + 1024)
 
 typedef struct qcortex_tracker qcortex_tracker;

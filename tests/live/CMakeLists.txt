@@ -1,0 +1,1 @@
+qcortex_test_suite(qcortex::core)

@@ -121,7 +121,9 @@ def test_it_says_what_a_file_holds(eeg, fields):
 @pytest.mark.parametrize("colour", [(), ("--colour",)])
 def test_a_sheet_holds_each_basis_function(tmp_path, colour):
     small = ("--patch-size", 6, "--components", 10, "--anneal", 20, *colour)
-    run("learn", PHOTOGRAPHS, *small, "-o", "model.npz", cwd=tmp_path)
+    grass = np.asarray(Image.open(PHOTOGRAPHS / "grass.png").convert("L"))
+    Image.fromarray(np.dstack([grass, grass[::-1], grass[:, ::-1]])).save(tmp_path / "rgb.png")
+    run("learn", "rgb.png", *small, "-o", "model.npz", cwd=tmp_path)
     run("show", "model.npz", "--across", 5, "-o", "fields.png", cwd=tmp_path)
     sheet = np.atleast_3d(Image.open(tmp_path / "fields.png"))
     zoom = sheet.shape[1] // 34

@@ -105,9 +105,12 @@ std::optional<ScalpPlace> standard_place(std::string_view channel) {
 }
 
 double Scalp::reach() const {
-  double reach = 1;
-  for (const auto& place : places) reach = std::max(reach, place ? place->norm() + 0.04 : 0);
-  return reach;
+  std::vector<double> radii;
+  for (const auto& place : places) {
+    if (place) radii.push_back(place->norm());
+  }
+  std::ranges::sort(radii);
+  return std::max(1.0, radii[radii.size() * 9 / 10] + 0.04);
 }
 
 Matrix Scalp::interpolation(int side) const {

@@ -19,7 +19,8 @@ std::optional<ScalpPlace> standard_place(std::string_view channel);
 
 /// The electrodes of a recording.
 struct Scalp {
-  /// The radius of the disc that holds the head and every electrode.
+  /// The radius of the disc that holds the head and the electrodes, but for a few strays such as
+  /// those under the eyes, which would leave much of it to extrapolation.
   double reach() const;
   /// Channels x pixels: a pattern times this is its thin-plate spline on a picture of `side` x
   /// `side`, with the nose at the top, whose corner pixels lie on the square around the disc.

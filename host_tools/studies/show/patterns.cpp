@@ -47,8 +47,9 @@ void add_contour(const Matrix& map, double level, std::vector<Path>& paths) {
 
 /// The outline, the nose, the ears and the electrodes.
 Drawing draw_head(const Scalp& scalp) {
+  const double reach = scalp.reach();
   const auto at = [&](double x, double y) -> Spot {
-    return map_centre + map_radius / scalp.reach() * Spot(x, -y);
+    return map_centre + map_radius / reach * Spot(x, -y);
   };
   const auto arc = [&](double x, double across, double down, double turn, int steps) {
     Path path;
@@ -66,7 +67,7 @@ Drawing draw_head(const Scalp& scalp) {
               1.2, black);
   std::vector<Path> electrodes;
   for (const auto& place : scalp.places) {
-    if (place) electrodes.push_back({at(place->x(), place->y())});
+    if (place && place->norm() < reach) electrodes.push_back({at(place->x(), place->y())});
   }
   const double size = electrodes.size() > 80 ? 1 : 1.7;
   head.stroke(std::move(electrodes), size, black);

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "host_tools/cli/summary.hpp"
+#include "host_tools/io/files/output_check.hpp"
 #include "host_tools/io/files/output_file.hpp"
 #include "host_tools/io/whitening/whitening_file.hpp"
 #include "host_tools/model/numbering.hpp"
@@ -39,6 +40,10 @@ int run(const Arguments& arguments) {
   }
   const std::string folder = arguments.text("output");
   prepare_report_folder(folder);
+  check_output(folder + "/whitening.npz", OutputKind::whitening);
+  for (const char* name : {"/q16.npz", "/float.npz"})
+    check_output(folder + name, OutputKind::model);
+  check_output(folder + "/fields.png", OutputKind::picture);
   const Study study = built_in_study(thread_count(arguments));
   const Comparison comparison = compare(study.design, study.experiment(), quick_plan);
   save_results(comparison, study.data, folder);

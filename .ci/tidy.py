@@ -102,7 +102,8 @@ def in_batches(jobs: list[tuple[Path, list[str]]]) -> list[tuple[list[Path], lis
 def passes(sources: list[Path], flags: list[str]) -> bool:
     *others, last = sorted(sources, key=lambda source: "main" in private_names(source))
     included = [f"-include{source}" for source in others]
-    command = ["clang-tidy", "--quiet", str(last), "--", *flags, *included, "-w"]
+    batched = ["--checks=-bugprone-suspicious-include"] if others else []  # that is how they join
+    command = ["clang-tidy", "--quiet", *batched, str(last), "--", *flags, *included, "-w"]
     done = subprocess.run(command, capture_output=True, text=True)
     if others and "[clang-diagnostic-error]" in done.stdout:  # they do not compile together
         half = len(sources) // 2

@@ -114,6 +114,8 @@ def test_it_says_what_a_file_holds(eeg, fields):
     assert "19 neurons in q16" in words("model.npz", cwd=eeg[0])
     assert "grey patches of 8 x 8" in words("model.npz", cwd=fields)
     assert "snapshots of 20 neurons" in words("record.npz", cwd=fields)
+    run("track", "eeg.csv", "-o", "live.npz", cwd=eeg[0])
+    assert "19 sources after 15000 samples of a live stream" in words("live.npz", cwd=eeg[0])
     for name in "q16", "float", "q8-squares", "whitening":
         assert f"{name}.npz holds" in words(f"{name}.npz", cwd=ROOT / "tests/fixtures/v1")
 
@@ -153,6 +155,8 @@ def test_refusals(eeg, fields):
     assert "eeg.csv" in refusal("show", "eeg.csv", cwd=folder)
     assert "images" in refusal("show", "model.npz", PHOTOGRAPHS, cwd=folder)
     assert "columns" in refusal("show", fields / "model.npz", "eeg.csv", cwd=folder)
+    np.save(folder / "flat.npy", np.ones((500, 19)))
+    assert "never changes" in refusal("show", "model.npz", "flat.npy", cwd=folder)
     other = ("--record", fields / "record.npz")
     assert "not the record of" in refusal("show", "model.npz", *other, cwd=folder)
 

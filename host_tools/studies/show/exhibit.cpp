@@ -37,7 +37,11 @@ std::string survey_in_words(const RecordingSurvey& survey) {
 /// A sentence for each part that there is.
 std::vector<std::string> facts(const Exhibit& exhibit) {
   std::vector<std::string> lines;
-  if (const auto& model = exhibit.model) {
+  if (const auto& model = exhibit.model; model && model->live) {
+    lines.push_back(
+        fmt::format("{} holds the filters of {} sources after {} samples of a live stream.",
+                    exhibit.name, model->weights.rows(), model->counters.patches));
+  } else if (model) {
     lines.push_back(fmt::format(
         "{} holds {} neurons in {} arithmetic, which {} after {} samples and {} updates.",
         exhibit.name, model->weights.rows(), precision_name(model->design),
@@ -72,14 +76,14 @@ std::vector<std::string> facts(const Exhibit& exhibit) {
 
 std::string Exhibit::words() const {
   std::string text = fmt::to_string(fmt::join(facts(*this), "\n"));
-  if (model) text += "\nSettings: " + settings_in_words(describe(model->design));
+  if (has_rule()) text += "\nSettings: " + settings_in_words(describe(model->design));
   if (sources) text += "\n\n" + sources->table().text();
   return text;
 }
 
 nlohmann::ordered_json Exhibit::figures() const {
   nlohmann::ordered_json all{{"kind", model ? "model" : record ? "record" : "whitening"}};
-  if (model) {
+  if (has_rule()) {
     all["settings"] = describe(model->design);
     all["finished"] = model->finished();
     all["patches"] = model->counters.patches;
@@ -124,7 +128,7 @@ std::string Exhibit::html(const CleaningCommand& command) const {
   if (fields) fields->add_to(page);
   if (record && sources) page.heading("Sources");
   if (sources) add_sources(page, *sources, command);
-  if (model) {
+  if (has_rule()) {
     page.heading("Settings");
     page.paragraph(settings_in_words(describe(model->design)));
   }

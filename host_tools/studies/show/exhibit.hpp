@@ -12,6 +12,9 @@ namespace qcortex::host {
 
 /// All that is shown of one file. A model has `fields` or `sources`.
 struct Exhibit {
+  /// False for a tracker's model, whose design only stands in.
+  bool has_rule() const { return model && !model->live; }
+
   /// What the file holds, for a terminal and for programs.
   std::string words() const;
   nlohmann::ordered_json figures() const;

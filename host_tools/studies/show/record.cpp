@@ -17,7 +17,7 @@ bool LearningRecord::leads_to(const Matrix& model_weights) const {
 bool is_record(const Npz& file) { return file.has("steps") && !file.has("state"); }
 
 LearningRecord read_record(const Npz& file) {
-  if (!is_record(file)) fail("{} is not a record of learning", file.name());
+  if (!is_record(file)) fail("{} is not a record from 'qcortex learn'", file.name());
   if (const auto version = file.integer("format_version"); version > 1) {
     fail("{} is from a newer qcortex (record format {})", file.name(), version);
   }

@@ -8,6 +8,7 @@
 #include "host_tools/io/readers/stored_signals.hpp"
 #include "host_tools/numerics/linalg/product.hpp"
 #include "host_tools/numerics/pca/whitening.hpp"
+#include "host_tools/support/error.hpp"
 
 namespace qcortex::host {
 namespace {
@@ -71,6 +72,8 @@ RecordingSurvey survey_recording(const Model& model, std::unique_ptr<SignalSourc
   survey.left_out = survey.rows - channels.count();
   survey.measures = meter.finish();
   survey.channel_variance = channels.variance().sum();
+  if (survey.channel_variance == 0)
+    fail("{} never changes, so it has no sources", survey.info.name);
   return survey;
 }
 

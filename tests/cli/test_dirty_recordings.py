@@ -112,7 +112,7 @@ def test_raw_input_cannot_resume_a_model_of_white_input():
 def test_the_highpass_halves_its_frequency(hertz, gain):
     wave = np.sin(2 * np.pi * hertz * np.arange(50_000)[:, None] / 501) + 100
     scale = whitened(wave, "--highpass", 2, "--sample-rate", 501)[0][0, 0]
-    assert 2**0.5 / scale == pytest.approx(gain, abs=0.03)
+    assert 2**0.5 / scale == pytest.approx(gain, abs=0.02)
     assert np.load("w.npz")["mean"] == pytest.approx(100, abs=0.01)
 
 

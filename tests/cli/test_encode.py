@@ -1,5 +1,7 @@
 """qcortex encode: codes, reconstructions, and which input is raw."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from harness import PHOTOGRAPHS, laplace_mixture, refusal, run, summary
@@ -29,6 +31,7 @@ def in_folder(folder, monkeypatch):
 
 
 def encode(source, *options, model="signals.npz", into="-o", **more):
+    Path("out.npy").unlink(missing_ok=True)  # it may hold another kind of output
     run("encode", source, "--model", model, *options, into, "out.npy", **more)
     return np.load("out.npy")
 

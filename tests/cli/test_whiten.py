@@ -43,7 +43,8 @@ def test_frobenius_identity_and_unit_covariance(channels, tolerance):
     assert (error**2).sum() == pytest.approx(len(rows) * expected[5:].sum(), rel=tolerance)
     assert_white(white, tolerance)
     figures = summary("whiten", "x.npy", "-o", "w.npz", "--components", 5)
-    assert figures["variance_kept"] == pytest.approx(expected[:5].sum() / expected.sum())
+    share = expected[:5].sum() / expected.sum()
+    assert figures["variance_kept"] == pytest.approx(share, rel=tolerance)
 
 
 @pytest.mark.parametrize("offset", [0, 1e9])

@@ -5,7 +5,7 @@
 namespace qcortex::host {
 namespace {
 
-constexpr std::uint64_t shortest_break = 32;  // no baseline moves much in fewer rows
+constexpr std::uint64_t shortest_break = 8;  // a baseline may have jumped in such a gap
 
 std::uint64_t end_of(const Stretch& stretch) { return stretch.first + stretch.count; }
 

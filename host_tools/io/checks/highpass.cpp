@@ -6,8 +6,24 @@
 #include "host_tools/support/error.hpp"
 
 namespace qcortex::host {
+namespace {
 
 using Eigen::Index;
+
+/// The sums of each `length` consecutive rows.
+Matrix running_sums(const Matrix& rows, Index length) {
+  Matrix sums(rows.rows() - length + 1, rows.cols());
+  sums.row(0) = rows.topRows(length).colwise().sum();
+  const Index width = rows.cols();
+  const double* leaving = rows.data();
+  const double* entering = leaving + length * width;
+  double* sum = sums.data();
+  for (Index i = 0; i + width < sums.size(); ++i)
+    sum[i + width] = sum[i] + (entering[i] - leaving[i]);
+  return sums;
+}
+
+}  // namespace
 
 int highpass_block(double hertz, double sample_rate) {
   constexpr double half_gain = 0.365;  // the gain is 1 - sinc^3(frequency x block)
@@ -40,35 +56,25 @@ Index Highpass::filter(Eigen::Ref<Matrix> out) {
   const auto end = static_cast<Index>(after == breaks.end() ? info().rows.value_or(0) : *after);
   const Index count = std::min(out.rows(), end - row_);
 
-  // The last block before a break takes the remainder.
-  const Index blocks = std::max<Index>(1, (end - begin + block_ / 2) / block_);
-  const auto start = [&](Index block) { return block == blocks ? end : begin + block * block_; };
-  const auto centre = [&](Index block) { return (start(block) + start(block + 1) - 1) / 2.0; };
-  const Index first = std::max<Index>(0, std::min((row_ - begin) / block_ - 1, blocks - 2));
-  const Index last = std::min(blocks - 1, (row_ + count - 1 - begin) / block_ + 1);
+  // One odd length centres the three means on a row.
+  const Index odd = block_ | 1;
+  const Index reach = block_ - 1 + odd / 2;
+  const Index first = std::max(begin, row_ - reach);
+  const Index wanted = std::min(end, row_ + count + reach) - first;
+  source_.seek(first);
+  const MatrixView rows = source_.next_exact(wanted);
+  if (rows.rows() < wanted) fail("{} shrank while it was being read", info().name);
 
-  source_.seek(start(first));
-  const MatrixView rows = source_.next_exact(start(last + 1) - start(first));
-  if (rows.rows() < start(last + 1) - start(first)) {
-    fail("{} shrank while it was being read", info().name);
+  Matrix padded(count + 2 * reach, rows.cols());
+  for (Index i = 0; i < padded.rows(); ++i) {
+    Index at = row_ - reach + i;
+    while (at < begin || at >= end) at = 2 * (at < begin ? begin : end) - 1 - at;  // mirrored
+    padded.row(i) = rows.row(at - first) - rows.row(0);  // small sums round less
   }
-  const auto mean = [&](Index block) -> Eigen::RowVectorXd {
-    return rows.middleRows(start(block) - start(first), start(block + 1) - start(block))
-        .colwise()
-        .mean();
-  };
-  Index right = std::min(first + 1, last);
-  Eigen::RowVectorXd level = mean(right);
-  Eigen::RowVectorXd slope = (level - mean(first)) / std::max(1.0, centre(right) - centre(first));
-  for (Index i = 0; i < count; ++i, ++row_) {
-    for (; right<last&& static_cast<double>(row_)> centre(right); ++right) {
-      const Eigen::RowVectorXd next = mean(right + 1);
-      slope = (next - level) / (centre(right + 1) - centre(right));
-      level = next;
-    }
-    out.row(i) =
-        rows.row(row_ - start(first)) - level - (static_cast<double>(row_) - centre(right)) * slope;
-  }
+  const Matrix sums = running_sums(running_sums(running_sums(padded, block_), block_), odd);
+  out.topRows(count) =
+      padded.middleRows(reach, count) - sums / static_cast<double>(block_ * block_ * odd);
+  row_ += count;
   return count;
 }
 

@@ -9,8 +9,8 @@ inline constexpr int longest_highpass = 100'000;
 /// The rows in a block of the `Highpass` that halves the amplitude at this frequency.
 int highpass_block(double hertz, double sample_rate);
 
-/// A source, which must outlive it and have a known length, less its baseline: the line through
-/// the means of consecutive blocks of rows, begun afresh at each break. Every channel gets the same
+/// A source, which must outlive it and have a known length, less its baseline: a running mean over
+/// a block of rows, taken three times, and begun afresh at each break. Every channel gets the same
 /// linear filter, which leaves the mixing as it was. It shifts no phase and keeps no state.
 class Highpass final : public SignalSource {
  public:

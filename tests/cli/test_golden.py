@@ -140,6 +140,14 @@ def test_vectors_go_on_from_a_model_within_a_window(tmp_path):
     assert rest.reshape(4, -1)[0].astype("u1").tobytes() in np.load(model)["state"].tobytes()
 
 
+def test_a_model_that_does_not_suit_is_refused(tmp_path):
+    rows, out = laplace_mixture(4, 3000)[0].tobytes(), ("-o", tmp_path / "out")
+    for command in "learn", "track":
+        run(command, "-", "--dim", 4, "-o", tmp_path / f"{command}.npz", stdin=rows)
+    assert "has 4 inputs" in refusal("golden", tmp_path / "learn.npz", "--dim", 5, *out)
+    assert "'track'" in refusal("golden", tmp_path / "track.npz", *out)
+
+
 def test_vectors_start_from_given_weights(tmp_path):
     np.save(tmp_path / "start.npy", np.eye(3))
     run("golden", "--weights", tmp_path / "start.npy", "--window", 20, "-o", tmp_path)

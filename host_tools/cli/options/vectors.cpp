@@ -17,6 +17,12 @@ bool is_model(const std::string& path) {
   return path.ends_with(".npz") && Npz::load(path).has("state");
 }
 
+Model saved_learner(const std::string& path) {
+  Model model = load_model(path);
+  if (model.live) fail("{} is from 'track', which has no golden vectors and no Verilog", path);
+  return model;
+}
+
 Model start_without_input(const Arguments& arguments, const LearnSettings& settings) {
   const int inputs = arguments.has("dim") ? read_dim(arguments)
                      : settings.weights   ? static_cast<int>(settings.weights->cols())
@@ -64,16 +70,19 @@ VectorPlan read_vector_plan(const Arguments& arguments) {
                                 : 3;
   if (!paths.empty()) {
     if (resumed.empty()) return {fresh_plan(settings), windows};
-    Model saved = load_model(resumed);
+    Model saved = saved_learner(resumed);
     settings.patches = saved.counters.patches + 1;  // so that it is never said to be finished
     return {resumed_plan(settings, std::move(saved), resumed), windows};
   }
 
-  VectorPlan plan{
-      {nullptr, resumed.empty() ? start_without_input(arguments, settings) : load_model(resumed)},
-      windows};
+  VectorPlan plan{{nullptr, resumed.empty() ? start_without_input(arguments, settings)
+                                            : saved_learner(resumed)},
+                  windows};
   if (!resumed.empty()) require_same_design(settings.rule, plan.start.design);
   const Settings& rule = plan.start.design.settings;
+  if (arguments.has("dim") && read_dim(arguments) != rule.inputs) {
+    fail("{} has {} inputs, not --dim {}", resumed, rule.inputs, read_dim(arguments));
+  }
   require_room_for_vectors(rule, windows);
   plan.rows = corners ? corner_stream(rule, windows) : sparse_noise(rule, windows);
   plan.feed = feed_from_rows(view(plan.rows), rule.seed, true);

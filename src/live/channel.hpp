@@ -11,6 +11,11 @@ namespace qcortex::QCORTEX_KERNEL::live {
 struct Extent {
   std::int64_t range() const { return std::int64_t{highest} - lowest; }
 
+  /// How far it strays from `centre`.
+  std::int64_t reach(std::int64_t centre) const {
+    return std::max(highest - centre, centre - lowest);
+  }
+
   std::int32_t lowest;
   std::int32_t highest;
   std::int64_t mean;  ///< with 16 fraction bits
@@ -24,11 +29,13 @@ struct Channel {
 
   std::int32_t centre() const { return static_cast<std::int32_t>(round_shift(offset, 16)); }
 
-  /// How far the window strays from the centre.
-  std::int64_t peak(const Extent& extent) const {
-    const std::int64_t middle = centre();
-    return std::max(extent.highest - middle, middle - extent.lowest);
+  /// What the neurons learn about: 7/8 of the way to the window's own mean. Slow swings, as in raw
+  /// EEG, would otherwise outweigh the sources. All the way, a slow hum would be lost.
+  std::int32_t learning_centre(const Extent& extent) const {
+    return static_cast<std::int32_t>(round_shift(offset + 7 * extent.mean, 19));
   }
+
+  std::int64_t peak(const Extent& extent) const { return extent.reach(centre()); }
 
   /// Dead or railed.
   bool flat() const { return run == -doubted && still != 0; }

@@ -102,7 +102,7 @@ class Layer final : public Tracker {
     }
     for (int i = 0; i < sizes_.channels; ++i) channels_[i].watch(extents_[i]);
     gate_.watch(channels_, extents_);
-    if (fallback_.confirm_failure(channels_) && !gate_.soft()) pace_.upset();
+    if (fallback_.confirm_failure(channels_) && !gate_.soft()) pace_.upset(8);
     if (gate_.closed() || (gate_.soft() && !started())) {
       wait();
     } else {
@@ -163,6 +163,8 @@ class Layer final : public Tracker {
     amplify(power_ < unit_power ? 1 : -1);
     if (power == loudest) {
       experience_ = 0;  // there are more octaves to go, and the channels' units must keep up
+      // Saturated responses may hide a new mixing.
+      if (neurons_.power() >= 256 << 13) pace_.upset(32);
     } else {
       power_ = unit_power;
     }

@@ -124,9 +124,11 @@ class Neurons {
   /// Samples are broadcast in their channels' units, less as many bits as this window's peak needs.
   void choose_units(const Channel* channels, const Extent* extents) {
     const int count = sizes_.channels;
+    std::int32_t* centres = units_ + count;
     excess_ = 0;
     for (int i = 0; i < count; ++i) {
-      const std::int64_t peak = channels[i].peak(extents[i]) << 3 >> (channels[i].exponent + 3);
+      centres[i] = channels[i].learning_centre(extents[i]);
+      const std::int64_t peak = extents[i].reach(centres[i]) << 3 >> (channels[i].exponent + 3);
       // With room for the dither and for rounding.
       excess_ = std::max(excess_, width(peak + (peak >> 8) + 8) - sizes_.operand_bits);
     }
@@ -134,7 +136,7 @@ class Neurons {
       const int shift = channels[i].exponent + excess_ - 4;
       const int down = std::clamp(shift, 0, 31);
       units_[i] = down;
-      units_[count + i] = channels[i].centre() >> down;
+      centres[i] >>= down;
       units_[2 * count + i] = std::max(-shift, 0);
     }
   }

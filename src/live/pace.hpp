@@ -46,8 +46,8 @@ class Pace {
   }
 
   /// For a change that is known without the gradients.
-  void upset() {
-    cut(0, 8);
+  void upset(std::int32_t oldest) {
+    cut(0, oldest);
     unlock();
   }
 
@@ -66,11 +66,11 @@ class Pace {
   bool transfer(Archive& archive) {
     const int pairs = sizes_.pairs();
     const auto wild = [&](std::int32_t sum) { return sum != saturate(sum, epoch_length_ << 14); };
-    return archive.fields(clock_, changes_, epoch_length_, evidence_) && sound(clock_) &&
-           epoch_length_ >= 0 && epoch_length_ < longest_epoch && evidence_ >= 0 &&
-           evidence_ <= enough_evidence && archive.row(recent_, pairs) &&
-           archive.row(epoch_, pairs) && archive.row(last_epoch_, pairs) &&
-           std::none_of(epoch_, epoch_ + pairs, wild);
+    return archive.fields(clock_, changes_, epoch_length_, evidence_, usual_misfit_) &&
+           usual_misfit_ >= 0 && usual_misfit_ <= 1 << 20 && sound(clock_) && epoch_length_ >= 0 &&
+           epoch_length_ < longest_epoch && evidence_ >= 0 && evidence_ <= enough_evidence &&
+           archive.row(recent_, pairs) && archive.row(epoch_, pairs) &&
+           archive.row(last_epoch_, pairs) && std::none_of(epoch_, epoch_ + pairs, wild);
   }
 
   bool sound(Clock clock) const {
@@ -92,7 +92,7 @@ class Pace {
   }
 
   /// A sudden change: over about 8 windows, a neuron's squared correlations with the others add up
-  /// to more than 1/2 on average.
+  /// to 1/2 more than usual. In slow signals they are usually large by chance.
   [[gnu::noinline]] bool misfit(const std::int16_t* gradients, const std::int16_t* mirrored) {
     const int neurons = sizes_.neurons;
     std::int16_t* recent = recent_;
@@ -115,7 +115,12 @@ class Pace {
       for (int j = 0; j < neurons; ++j) sum += term(j);
       total += sum * inverse[n];
     }
-    return total > std::int64_t{neurons} << 29;
+    const auto mean =
+        static_cast<std::int32_t>(std::min<std::int64_t>(total >> 20, neurons << 12)) / neurons
+        << 8;
+    const bool unusual = mean > usual_misfit_ + (1 << 17);
+    usual_misfit_ += (mean - usual_misfit_) >> 7;
+    return unusual;
   }
 
   /// A slow change: the gradients of one epoch keep pointing the way of those before. Epochs
@@ -153,6 +158,7 @@ class Pace {
   std::uint32_t changes_ = 0;
   std::int32_t epoch_length_ = 0;
   std::int32_t evidence_ = 0;
+  std::int32_t usual_misfit_ = 0;  ///< with 18 fraction bits
   std::int16_t* recent_;
   std::int32_t* epoch_;
   std::int16_t* last_epoch_;

@@ -71,7 +71,7 @@ class Tracker:
         self.raw = np.zeros((self.T, N), np.int64)
         self.samples = self.quiet_samples = self.experience = self.changes = 0
         self.length = self.evidence = self.soft = self.listened = self.convinced = 0
-        self.cause = self.back = 0
+        self.cause = self.back = self.usual_misfit = 0
         self.power = 2**22
         self.events = Counter()
 
@@ -118,7 +118,7 @@ class Tracker:
 
     def end_window(self):
         self.range = np.ptp(self.raw, axis=0)
-        mean = self.raw.sum(0) << 16 - self.t
+        self.mean = mean = self.raw.sum(0) << 16 - self.t
 
         usual = self.kept.usual_range
         well = stuck(self.kept) | ((3 * self.range << 8 >= usual) & (self.range << 8 <= 4 * usual))
@@ -177,12 +177,13 @@ class Tracker:
     def hear(self):
         K, e = self.K, self.now.e
         w16, s = self.rounded(self.now.w)
-        r = self.reach << 3 >> e + 3
+        middle = near(self.now.offset + 7 * self.mean, 19)
+        r = abs(self.raw - middle).max(0) << 3 >> e + 3
         g = max(width(r + (r >> 8) + 8).max() - self.B, 0)
         down, up = np.clip(e + g - 4, 0, 31), np.maximum(4 - e - g, 0)
         noise = draw(self.samples // self.T, np.arange(self.raw.size).reshape(self.raw.shape))
         dither = noise.astype(np.int32) >> min(25 + g, 31)
-        x = near(((self.raw >> down) - (self.centre >> down) << up) + dither, 4)
+        x = near(((self.raw >> down) - (middle >> down) << up) + dither, 4)
         y = fit(x @ w16.T, 20 - s.T - g, 2**15 - 1)
         energy = (y**2 >> 7).sum(1)
         linear = True
@@ -256,7 +257,8 @@ class Tracker:
         self.play(now.w, *weights, E, 21 + u)
 
         self.pace(G)
-        level = min((heard.energy.sum() >> self.t) // self.K, 2**17) << 9
+        full = (heard.energy.sum() >> self.t) // self.K
+        level = min(full, 2**17) << 9
         self.power += level - self.power >> 9
         if self.power < 2**22 // 3 or self.power > 3 * 2**22:
             self.events["raised" if self.power < 2**22 else "lowered"] += 1
@@ -265,6 +267,9 @@ class Tracker:
                 self.experience = 0
             else:
                 self.power = 2**22
+            if full >= 2**21:
+                self.cut(0, 32)
+                self.unlock()
         self.refit()
 
     def add(self, m, sums, shift):
@@ -280,10 +285,12 @@ class Tracker:
         mature, others = min(128, self.OLDEST), 1 - np.eye(K, dtype=np.int64)
         self.recent += near(G + G.T - self.recent, 3)
         q = 2**20 // (abs(np.diag(self.recent)) + 600)
-        if q @ ((self.recent**2 >> 10) * others) @ q > K << 29:
+        misfit = min(q @ ((self.recent**2 >> 10) * others) @ q >> 20, K << 12) // K << 8
+        if misfit > self.usual_misfit + 2**17:
             self.cut(4, 3 * now.age // 4)
             if 4 * now.age <= mature:
                 self.unlock()
+        self.usual_misfit += misfit - self.usual_misfit >> 7
         self.epoch += G
         self.length += 1
         if self.length >= np.clip(now.age // 4, 16, 256):
@@ -382,7 +389,7 @@ class Tracker:
             packed("QQii", self, "samples quiet_samples experience power")
             + knowledge(self.now)
             + packed("ii", self.now, "age phase")
-            + packed("Iii", self, "changes length evidence")
+            + packed("Iiii", self, "changes length evidence usual_misfit")
             + packed("h", self, "recent")
             + packed("i", self, "epoch")
             + packed("h", self, "last")

@@ -41,7 +41,8 @@ def eventful(channels=4, seed=0):
     rows[23_000, 2] = 2e9
     rows[24_000:25_000] = rng.normal(size=(1000, channels)) * 10
     rows[28_000:48_000] /= 20
-    rows[52_000:] *= 300
+    rows[52_000:] *= 10
+    rows[94_000:] *= 300
     rows[58_000:] /= 3
     rows[68_000:] /= 3
     rows[80_000:, 0] *= np.linspace(1, 1.3, 20_000)

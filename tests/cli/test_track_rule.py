@@ -96,6 +96,13 @@ def test_a_lasting_change_of_level_is_followed(gain):
     assert np.allclose((rows[40_000:] @ tracked.filters().T).std(0), 1, atol=0.25)
 
 
+@pytest.mark.parametrize("noise", [1, 20])
+def test_sources_that_begin_after_long_noise_are_found(noise):
+    rows, matrix = steady(8, 55_000)
+    rows[:40_000] = np.random.default_rng(1).normal(size=(40_000, 8)) * noise
+    assert Tracked(counts(rows)).decibels(matrix) > 25
+
+
 def test_a_fall_in_level_with_a_new_mixing_is_followed():
     (before, _), (after, matrix) = steady(8, 40_000), steady(8, 50_000, seed=1)
     assert Tracked(counts(np.r_[before, after / 30])).decibels(matrix) > 28
@@ -233,6 +240,21 @@ def test_raw_patches_give_fields_as_sparse_as_learned_ones():
     chance = loss(np.random.default_rng(0).normal(size=(64, 64)) @ np.linalg.inv(root))
     live, offline = (loss(np.load(name)["filters"]) for name in ("live.npz", "offline.npz"))
     assert (chance - live) / (chance - offline) > 0.97
+
+
+def test_it_locks_on_unfiltered_eeg():
+    rows = np.fromfile(check_data("eeg/eeglab_data.fdt"), "<f4").reshape(-1, 32)
+    tracked = Tracked(rows)
+    assert (tracked.figures["state"], tracked.figures["changes"]) == ("locked", 0)
+    assert tracked.figures["memory"] > 20_000
+
+
+def test_slow_swings_far_larger_than_the_sources_cost_little():
+    rows, matrix = steady(16, 60_000)
+    walks = np.random.default_rng(1).normal(size=rows.shape).cumsum(0)
+    tracked = Tracked(counts(rows + 10 * walks))
+    assert (tracked.figures["state"], tracked.figures["changes"]) == ("locked", 0)
+    assert tracked.decibels(matrix) > 15
 
 
 def test_it_takes_the_hum_out_of_real_speech_and_music():

@@ -159,7 +159,7 @@ class FloatTracker final : public Tracker {
   bool transfer(Archive& archive) override {
     const bool sound =
         archive.fields(count_) && archive.row(&power_, 1) && archive.row(&evidence_, 1) &&
-        now_.transfer(archive) && kept_.transfer(archive) &&
+        archive.row(&usual_misfit_, 1) && now_.transfer(archive) && kept_.transfer(archive) &&
         transfer_all(archive, window_, recent_, epoch_, last_epoch_, quiet_size_, quiet_power_);
     if (sound) publish();
     return sound;
@@ -269,7 +269,8 @@ class FloatTracker final : public Tracker {
     Matrix x(window_.rows(), channels_);
     for (int k = 0; k < x.size(); ++k)
       x.data()[k] = static_cast<std::int32_t>(noise.at(k)) * 0x1p-31;
-    x = (x * dither().matrix().asDiagonal() + window_).rowwise() - now_.offset.matrix().transpose();
+    x = (x * dither().matrix().asDiagonal() + window_).rowwise() -
+        ((now_.offset + 7 * mean_) / 8).round().matrix().transpose();
     const Matrix y = (x * now_.weights.transpose()).cwiseMin(32).cwiseMax(-32);
     const Array powers = y.rowwise().squaredNorm() / neurons_;
     const Vector gains = (4 / powers.max(4)).sqrt();
@@ -301,6 +302,10 @@ class FloatTracker final : public Tracker {
     amplify(power_ < 1 ? 2 : 0.5);
     if (heard.full_power >= 16) {
       count_.experience = 0;
+      if (heard.full_power >= 256) {
+        cut_age(0, 32);
+        unlock();
+      }
     } else {
       power_ = 1;
     }
@@ -360,10 +365,12 @@ class FloatTracker final : public Tracker {
     recent_ += (gradients + gradients.transpose() - recent_) / 8;
     const Vector inverse = (recent_.diagonal().array().abs() + 600.0 / 4096).inverse();
     Matrix misfits = inverse.asDiagonal() * recent_.cwiseAbs2() * inverse.asDiagonal();
-    if (misfits.sum() - misfits.trace() > neurons_ / 2.0) {
+    const double misfit = std::min((misfits.sum() - misfits.trace()) / neurons_, 4.0);
+    if (misfit > usual_misfit_ + 0.5) {
       cut_age(4, 3 * now_.age / 4);
       if (4 * now_.age <= mature) unlock();
     }
+    usual_misfit_ += (misfit - usual_misfit_) / 128;
     epoch_ += gradients;
     if (++count_.epoch_length >= std::clamp(now_.age / 4, 16U, 256U)) {
       epoch_.diagonal().setZero();
@@ -457,6 +464,7 @@ class FloatTracker final : public Tracker {
   Array quiet_size_, quiet_power_;
   Matrix recent_, epoch_, last_epoch_;
   double evidence_ = 0;
+  double usual_misfit_ = 0;
   double power_ = 1;
   Counts count_{};
   Published filters_, patterns_;

@@ -1,4 +1,4 @@
-"""These tests take the installed package, and the program that came with it unless $QCORTEX is set."""
+"""These tests take the installed package, and its program unless $QCORTEX names another."""
 
 import os
 import subprocess

@@ -31,7 +31,9 @@ def test_it_is_a_scikit_learn_estimator():
 
 def test_the_manuals_examples_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    blocks = re.findall(r"^```python\n(.*?)^```", (ROOT / "docs/python.md").read_text(), re.M | re.S)
+    blocks = re.findall(
+        r"^```python\n(.*?)^```", (ROOT / "docs/python.md").read_text(), re.M | re.S
+    )
     assert len(blocks) >= 4
     exec("".join(blocks), {})
 
@@ -60,7 +62,11 @@ def test_sources_come_in_order_and_the_attributes_agree(mixture, precision):
         ("f8", {}, []),
         ("f4", {"random_state": 0, "n_components": 3}, ["--seed", 0, "--components", 3]),
         ("f8", {"bits": {"weights": (12, 11)}, "n_jobs": 1}, ["--bits", "weights=12.11"]),
-        ("f8", {"precision": "float", "objective": "exp"}, ["--precision=float", "--objective=exp"]),
+        (
+            "f8",
+            {"precision": "float", "objective": "exp"},
+            ["--precision=float", "--objective=exp"],
+        ),
         ("f8", {"highpass": 1, "sample_rate": 250}, ["--highpass", 1, "--sample-rate", 250]),
     ],
 )

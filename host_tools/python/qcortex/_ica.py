@@ -145,7 +145,7 @@ class ICA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         return self
 
     def partial_fit(self, X: ArrayLike, y: object = None) -> ICA:
-        """Go on learning from each row of `X` once, in order. The first call fixes the whitening."""
+        """Learn from each row of `X` once, in order. The first call fixes the whitening."""
         self._validate_params()
         start = getattr(self, "_model", None)
         least = 2 if start is None else 1
@@ -173,7 +173,7 @@ class ICA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         *,
         only: int | Iterable[int] | None = None,
     ) -> Floats:
-        """`X` less the sources `without`, with all else untouched; or the part that is `only` those."""
+        """`X` less the sources `without` and otherwise untouched, or its part from `only` those."""
         rows = self._checked(X)
         if without is not None and only is not None:
             raise ValueError("give `without` or `only`, not both")
@@ -181,7 +181,11 @@ class ICA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         given = without if only is None else only
         named = [] if given is None else [*given] if isinstance(given, Iterable) else [given]
         for source in named:
-            if isinstance(source, bool) or not isinstance(source, Integral) or source not in sources:
+            if (
+                isinstance(source, bool)
+                or not isinstance(source, Integral)
+                or source not in sources
+            ):
                 raise ValueError(f"sources are numbered from 0 to {sources[-1]}, not {source!r}")
         left_out = [source for source in sources if (source in named) == (only is None)]
         cleaned = self._model.clean(rows, left_out, only is not None, threads_from(self.n_jobs))

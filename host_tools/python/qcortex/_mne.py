@@ -6,22 +6,11 @@ import numpy as np
 from qcortex._common import Floats
 
 
-def _channel_scales(filters: Floats, mixing: Floats, kinds: list[str]) -> Floats:
-    """Units in which the filters span the same space as the patterns, which MNE takes as given."""
-    sizes = np.linalg.norm(mixing, axis=1)
-    sizes[sizes == 0] = 1
+def _scales_by_kind(mixing: Floats, kinds: list[str]) -> Floats:
+    """One deviation for each kind of channel, by which MNE divides before all else."""
     of_kind = np.array(kinds)[:, None] == np.array(kinds)
-    scales = np.sqrt(of_kind @ sizes**2 / of_kind.sum(axis=1))
-    if len(filters) == len(sizes):
-        return scales
-    # The squares of the remaining factors carry each filter into the span of the patterns. That
-    # is linear in them. Of the solutions, take the nearest to the scales so far.
-    inside = np.linalg.qr(mixing / scales[:, None])[0]
-    rows = np.linalg.qr((filters * scales).T)[0]
-    misfit, axes = np.linalg.eigh((np.eye(len(sizes)) - inside @ inside.T) * (rows @ rows.T))
-    fitting = axes[:, misfit <= misfit[0] + 1e-13]
-    squares = fitting @ fitting.sum(axis=0)
-    return scales * np.sqrt(np.where(squares > 0, squares, 1))
+    scales = np.sqrt(of_kind @ (mixing**2).sum(axis=1) / of_kind.sum(axis=1))
+    return np.where(scales > 0, scales, 1)
 
 
 def as_mne_ica(
@@ -38,7 +27,7 @@ def as_mne_ica(
                 f"which {len(picks)} hold good data; choose them with mne.pick_info"
             )
         info = mne.pick_info(info, picks)
-    scales = _channel_scales(filters, mixing, info.get_channel_types())
+    scales = _scales_by_kind(mixing, info.get_channel_types())
     patterns = mixing / scales[:, None]
     axes, deviations, _ = np.linalg.svd(patterns)
 
@@ -57,5 +46,13 @@ def as_mne_ica(
     ica.pca_explained_variance_ = np.pad(deviations**2, (0, channels - count))
     ica.unmixing_matrix_ = (filters * scales) @ axes[:, :count]
     ica.mixing_matrix_ = axes[:, :count].T @ patterns
+    if count < channels:
+        # MNE takes what the filters ignore to be at right angles to the patterns. A shear that
+        # leaves the patterns alone makes that true, and it takes one only with a noise covariance.
+        rest = axes[:, count:]
+        ica.pre_whitener_ = patterns @ filters + rest @ rest.T / scales
+        ica.pca_mean_ = ica.pre_whitener_ @ mean
+        colouring = np.linalg.inv(ica.pre_whitener_ * scales) * scales[:, None]
+        ica.noise_cov = mne.Covariance(colouring @ colouring.T, ica.ch_names, [], [], n_samples)
     ica._update_ica_names()
     return ica

@@ -36,6 +36,8 @@ void number_sources(Model& model) {
   const Vector shares = shares_of(patterns);
   std::vector<int> outputs = outputs_of(model);
   const auto share = [&](int neuron) { return shares[row_of_output(outputs[neuron])]; };
+  // Under this objective, the sign is part of what a neuron learns.
+  const bool free_sign = model.design.settings.objective != Objective::skewness;
   std::vector<int> neurons = counting(patterns.rows());
   std::ranges::stable_sort(neurons, std::greater(), share);
   for (int place = 0; place < std::ssize(neurons); ++place) {
@@ -43,7 +45,7 @@ void number_sources(Model& model) {
     const auto pattern = patterns.row(row_of_output(output));
     Eigen::Index largest = 0;
     pattern.cwiseAbs().maxCoeff(&largest);
-    output = sign_of_output(output) * pattern[largest] < 0 ? ~place : place;
+    output = free_sign && sign_of_output(output) * pattern[largest] < 0 ? ~place : place;
   }
   set_outputs(model, std::move(outputs));
 }

@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "host_tools/io/readers/signal_source.hpp"
 #include "host_tools/support/feedback.hpp"
 #include "host_tools/support/matrix.hpp"
 

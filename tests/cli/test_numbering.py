@@ -30,19 +30,24 @@ def test_every_seed_gives_one_order_in_the_model_its_codes_and_its_record(source
 
 
 @pytest.mark.parametrize("precision", ["q16", "float"])
-@pytest.mark.parametrize("stop", [3000, 600_000])
+@pytest.mark.parametrize("stop", [3000, 400_000])
 def test_numbering_changes_nothing_that_is_learned_later(sources, precision, stop):
     def learn(name, patches, *words):
-        outputs = ["--record", f"{name}-record.npz", "-o", f"{name}.npz"]
+        outputs = ["--window=500", "--record", f"{name}-record.npz", "-o", f"{name}.npz"]
         run("learn", "raw.npy", "--precision", precision, "--patches", patches, *outputs, *words)
 
-    learn("whole", 700_000)
+    learn("whole", 450_000)
     learn("part", stop)
-    learn("part", 700_000, "--resume", "part.npz")
+    learn("part", 450_000, "--resume", "part.npz")
     for suffix in ".npz", "-record.npz":
         whole, part = np.load(f"whole{suffix}"), np.load(f"part{suffix}")
         for key in whole:
             assert np.array_equal(whole[key], part[key]), key
+
+
+def test_skewness_keeps_the_signs_that_it_learns(sources):
+    run("learn", "raw.npy", "--objective", "skewness", "--patches", 5000, "-o", "model.npz")
+    assert sorted(np.load("model.npz")["outputs"]) == [*range(6)]
 
 
 def test_given_weights_keep_their_order(sources):

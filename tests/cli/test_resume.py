@@ -251,9 +251,9 @@ def test_a_raw_recording_resumes_with_the_models_whitening(tmp_path, white):
 
 def test_a_resumed_run_extends_its_record(tmp_path, white):
     model, whole, part = tmp_path / "model.npz", tmp_path / "whole.npz", tmp_path / "part.npz"
-    run("learn", white, "--patches", 6000, "--record", whole, "-o", model)
-    run("learn", white, "--patches", 3000, "--record", part, "-o", model)
-    run("learn", white, "--resume", model, "--patches", 6000, "--record", part, "-o", model)
+    run("learn", white, "--patches", 6144, "--record", whole, "-o", model)
+    run("learn", white, "--patches", 3072, "--record", part, "-o", model)
+    run("learn", white, "--resume", model, "--patches", 6144, "--record", part, "-o", model)
     assert part.read_bytes() == whole.read_bytes()
 
 

@@ -18,13 +18,20 @@ from sklearn.utils._param_validation import Interval, StrOptions
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from qcortex import _core
-from qcortex._common import Floats, Seed, library_messages, seed_from, threads_from
+from qcortex._common import (
+    FLOATS,
+    Floats,
+    Seed,
+    library_messages,
+    seed_from,
+    sources_left_out,
+    threads_from,
+)
 from qcortex._images import Images, Path, open_images
 
 if TYPE_CHECKING:
     import mne
 
-_FLOATS = [np.float64, np.float32]
 _SHORTEST_PASS = 10_000
 
 
@@ -117,7 +124,7 @@ class ICA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     def fit(self, X: ArrayLike, y: object = None) -> ICA:
         """Learn afresh from `X`, samples x features."""
         self._validate_params()
-        checked = check_array(X, dtype=_FLOATS, order="C", ensure_min_samples=2, estimator=self)
+        checked = check_array(X, dtype=FLOATS, order="C", ensure_min_samples=2, estimator=self)
         with library_messages() as notes:
             model = _core.fit(checked, self._options(len(checked)), notes)
         validate_data(self, X, skip_check_array=True)  # only now, so that a failure changes nothing
@@ -149,7 +156,7 @@ class ICA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         self._validate_params()
         start = getattr(self, "_model", None)
         least = 2 if start is None else 1
-        X = validate_data(self, X, dtype=_FLOATS, reset=start is None, ensure_min_samples=least)
+        X = validate_data(self, X, dtype=FLOATS, reset=start is None, ensure_min_samples=least)
         with library_messages() as notes:
             self._adopt(_core.partial_fit(start, X, self._options(0), notes))
         return self
@@ -162,7 +169,7 @@ class ICA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     def inverse_transform(self, X: ArrayLike) -> Floats:
         """The samples that give the sources `X`."""
         check_is_fitted(self)
-        sources = check_array(X, dtype=_FLOATS)
+        sources = check_array(X, dtype=FLOATS)
         samples = self._model.inverse_transform(sources, threads_from(self.n_jobs))
         return samples.astype(sources.dtype, copy=False)
 
@@ -175,19 +182,7 @@ class ICA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     ) -> Floats:
         """`X` less the sources `without` and otherwise untouched, or its part from `only` those."""
         rows = self._checked(X)
-        if without is not None and only is not None:
-            raise ValueError("give `without` or `only`, not both")
-        sources = range(len(self.components_))
-        given = without if only is None else only
-        named = [] if given is None else [*given] if isinstance(given, Iterable) else [given]
-        for source in named:
-            if (
-                isinstance(source, bool)
-                or not isinstance(source, Integral)
-                or source not in sources
-            ):
-                raise ValueError(f"sources are numbered from 0 to {sources[-1]}, not {source!r}")
-        left_out = [source for source in sources if (source in named) == (only is None)]
+        left_out = sources_left_out(len(self.components_), without, only)
         cleaned = self._model.clean(rows, left_out, only is not None, threads_from(self.n_jobs))
         return cleaned.astype(rows.dtype, copy=False)
 
@@ -253,7 +248,7 @@ class ICA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
 
     def _checked(self, X: ArrayLike) -> Floats:
         check_is_fitted(self)
-        return validate_data(self, X, dtype=_FLOATS, reset=False)
+        return validate_data(self, X, dtype=FLOATS, reset=False)
 
     def _options(self, samples: int) -> dict[str, Any]:
         most = self.max_iter and min(int(self.max_iter) * max(samples, _SHORTEST_PASS), 2**53)

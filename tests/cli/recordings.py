@@ -67,9 +67,11 @@ def pulses(rng, count, width):
     return np.exp(-(((TIME - rng.uniform(0, 50_000, count)) / width) ** 2)).sum(1)
 
 
-def square_and_cauchy(rng, noise=0.0):
+def square_and_cauchy(rng, white, noise):
     sources = np.c_[np.sign(np.sin(np.linspace(0.1, 100, 1000))), rng.standard_t(1, 1000)]
-    return plus(mixed(rng, sources / sources.std(0)), noise * rng.normal(size=(1000, 2)))
+    sources = (sources - sources.mean(0)) / sources.std(0)
+    mixing = np.array([[0.8, 0.6], [0.6, -0.8]]) if white else rng.normal(size=(2, 2))
+    return noisy(rng, Recording(sources @ mixing.T, sources, mixing), noise)
 
 
 def three_waves(rng):

@@ -60,14 +60,16 @@ def test_slow_sources_and_peaks_stay(kind):
         assert abs(np.cov(white.T) - np.eye(white.shape[1])).max() < 0.05
 
 
-@pytest.mark.parametrize(("noise", "least"), [(0, 0.99), (0.1, 0.9)])
-def test_a_cauchy_source_keeps_its_peaks(noise, least):
+@pytest.mark.parametrize(("white", "noise"), [(False, 0), (True, 0), (True, 0.1)])
+def test_a_cauchy_source_keeps_its_peaks(white, noise):
     for seed in range(100):
-        recording = square_and_cauchy(np.random.default_rng(seed), noise)
-        clean = recording.sources @ recording.mixing.T
-        outputs = clean @ filters(recording.rows).T
+        recording = square_and_cauchy(np.random.default_rng(seed), white, noise)
+        np.save("raw.npy", recording.rows)
+        run("learn", "raw.npy", "-o", "m.npz")
+        model = np.load("m.npz")
+        outputs = recording.rows @ model["filters" if "filters" in model else "weights"].T
         found = abs(np.corrcoef(recording.sources.T, outputs.T)[:2, 2:]).max(1)
-        assert found.min() > least, seed
+        assert found.min() > (0.9 if noise else 0.99), seed
 
 
 def test_channels_in_other_units_weigh_alike():

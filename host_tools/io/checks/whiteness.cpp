@@ -116,15 +116,21 @@ bool is_white_but_for_chance(SignalSource& source, int threads) {
   const auto count = static_cast<double>(source.info().rows.value_or(0));
   Matrix products = Matrix::Zero(size, size);
   Eigen::RowVectorXd sums = Eigen::RowVectorXd::Zero(size);
+  double peaks = 0;  // the power that rows have beyond a length of 8 in every column
   source.seek(0);
   for (double done = 0; done < count;) {
     const RowsView rows = source.next(std::max<Index>(2048, (1 << 15) / size));
     if (rows.rows() == 0) return false;
     products += gram(rows, threads).cast<double>();
     sums += product(Rows::Ones(1, rows.rows()).eval(), rows).cast<double>();
+    for (Index i = 0; i < rows.rows(); ++i) {
+      peaks += std::max(0.0, rows.row(i).squaredNorm() - 64.0 * static_cast<double>(size));
+    }
     done += static_cast<double>(rows.rows());
     if (!(products.diagonal().maxCoeff() < 2 * count)) return false;
   }
+  // Input that is taken as white has its peaks cut down, and would then be white no longer.
+  if (peaks > 0.25 * count) return false;
   const double misfit = (products / count - Matrix::Identity(size, size)).squaredNorm() +
                         (sums / count).squaredNorm();
   // Laplace sources average size (size + 5) / count. Among few rows, chance would excuse anything.

@@ -13,7 +13,7 @@ namespace qcortex::host {
 std::optional<std::string> why_not_white(RowsView rows);
 
 /// Whether all of `source` is as white as that many rows of white sources are by chance, so that
-/// its own PCA would make nothing more accurate.
+/// its own PCA would make nothing more accurate, and owes little of that to a few peaks.
 bool is_white_but_for_chance(SignalSource& source, int threads);
 
 }  // namespace qcortex::host

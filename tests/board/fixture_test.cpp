@@ -14,6 +14,7 @@ using namespace qcortex;
 TEST_CASE("a device's flash of each released version holds the model beside it") {
   int versions = 0;
   for (const auto& folder : std::filesystem::directory_iterator("tests/fixtures")) {
+    if (!folder.path().filename().string().starts_with("v")) continue;
     const host::MappedFile image(folder.path() / "flash.bin");
     std::vector<std::uint32_t> words(image.bytes().size() / 4);
     std::memcpy(words.data(), image.bytes().data(), image.bytes().size());
@@ -23,5 +24,5 @@ TEST_CASE("a device's flash of each released version holds the model beside it")
     CHECK(learner->counters().patches > 0);
     ++versions;
   }
-  CHECK(versions >= 1);
+  CHECK(versions >= 2);
 }

@@ -27,7 +27,7 @@ def test_a_model_opens_whole(tmp_path, folder, name):
 @pytest.mark.parametrize("name", ["q16", "q8-squares", "float"])
 def test_a_model_goes_on_learning(tmp_path, folder, name):
     words = [folder / "white.npy", "--resume", folder / f"{name}.npz", "-o", tmp_path / "new.npz"]
-    assert summary("learn", *words, "--patches", 60_000)["finished"]
+    assert summary("learn", *words, "--patches", 600_000)["finished"]
     white = np.load(folder / "white.npy")
     old, new = (np.load(path)["weights"] for path in (words[2], words[4]))
     assert np.log1p((white @ new.T) ** 2).mean() < np.log1p((white @ old.T) ** 2).mean()

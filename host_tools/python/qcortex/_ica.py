@@ -156,9 +156,9 @@ class ICA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         self._validate_params()
         start = getattr(self, "_model", None)
         least = 2 if start is None else 1
-        X = validate_data(self, X, dtype=FLOATS, reset=start is None, ensure_min_samples=least)
+        rows = validate_data(self, X, dtype=FLOATS, reset=start is None, ensure_min_samples=least)
         with library_messages() as notes:
-            self._adopt(_core.partial_fit(start, X, self._options(0), notes))
+            self._adopt(_core.partial_fit(start, rows, self._options(0), notes))
         return self
 
     def transform(self, X: ArrayLike) -> Floats:

@@ -132,7 +132,7 @@ Settings default_settings(int inputs, int neurons, Precision precision, Objectiv
       .contrast_limit = ratio(usual_contrast(objective, constrained) * stretch, 256),
       .lambda = static_cast<Constant>(goal.lambda * crowding / std::min<std::uint32_t>(size, 256)),
       .formats = preset_formats(precision, objective),
-      .fine = constrained ? usual_fine : 0,
+      .fine = constrained && inputs > 1 ? usual_fine : 0,
       .rows = rows};
 }
 

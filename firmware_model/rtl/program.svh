@@ -108,6 +108,7 @@ localparam EXCHANGE_STATE = {
 // Each patch --------------------------------------------------------------------------------------
 
 localparam LONGEST = CONTRAST_LIMIT >> 16;
+localparam WHOLE_ROWS = ROWS != 0 && LONGEST == 255 << 8;
 
 localparam ADMIT_PATCH = {
   set(Y, 1 << 15),
@@ -277,9 +278,12 @@ localparam SURVEY = {
   FIND_MARGIN,
   if_judged,
     begin_loop,
+      set(X, 0),  // the least kurtosis
+      load(LONG_COUNT), multiply(WHOLE_ROWS ? 20 : 0), store(Y),
+      ask(get(LONG_SQUARES)), subtract(Y), if_negative, set(X, 1024), end_if,
       POWER, multiply(Y), store(Y),
       ask(get(LONG_FOURTHS)), multiply(LONG_COUNT), shift_left(8), divide(Y),
-      at_most(4096), subtract(768), tell(put(EXCESS)),
+      at_most(4096), at_least(X), subtract(768), tell(put(EXCESS)),
       absolute, store(X), at_most(512), add(CONTRAST), store(CONTRAST),
       load(X), subtract(MARGIN), if_negative, raise(UNDECIDED, 1), end_if,
     next_neuron,

@@ -49,11 +49,16 @@ class Shape {
   }
 
   /// The kurtosis, at most 16, less a Gaussian's 3. Nothing until enough has been heard.
-  std::optional<std::int16_t> excess() const {
+  std::optional<std::int16_t> excess(const Settings& settings) const {
     if (long_run_.count < 4 * sampled) return {};
     const std::uint64_t kurtosis = (std::uint64_t{long_run_.fourths} << shape_fraction) *
                                    long_run_.count / (power() * power());
-    return static_cast<std::int16_t>(std::min<std::uint64_t>(kurtosis, 16 * one) - 3 * one);
+    // Whole white rows give a variance of 1, so what is far short of that lies in the peaks.
+    const bool peaks_hide = settings.rows != 0 && settings.contrast_limit == unlimited_contrast &&
+                            long_run_.squares < 20 * long_run_.count;
+    const std::uint64_t least = peaks_hide ? 4 * one : 0;
+    return static_cast<std::int16_t>(std::clamp<std::uint64_t>(kurtosis, least, 16 * one) -
+                                     3 * one);
   }
 
   void choose_kind(std::int32_t excess, const Schedule& schedule, const Settings& settings) {

@@ -142,7 +142,7 @@ class Update {
       neurons_.show(Stage::moved, n, WeightFormat::fraction, &Synapse::weight);
       neuron.set_carry_aside();
       neuron.clear_trace();
-      reports_[n].excess = neuron.shape().excess().value_or(Report::unjudged);
+      reports_[n].excess = neuron.shape().excess(rule_.settings).value_or(Report::unjudged);
       reports_[n].restless = fine && neuron.mean_step() > restless_step;
     });
   }

@@ -267,6 +267,8 @@ class Layer:
         count, squares, cubes, fourths = self.sums
         judged, squares = count >= 512, np.maximum(squares, 1)
         excess = np.minimum(256 * fourths * count // squares**2, 4096) - 768
+        if self.s.ROWS and self.s.CONTRAST_LIMIT == 255 << 24:
+            excess = np.where(squares < 20 * count, np.maximum(excess, 256), excess)
         skew = 8 * (abs(cubes) // squares) ** 2 * count // squares
         mean_step = total(self.step) // self.s.INPUTS << 24 - self.step_format.fraction
         finest = min(self.weight.fraction, self.step_format.fraction)

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from harness import laplace_mixture, summary
 from mixtures import decibels, fastica, found, learn_filters, mix
+from scipy.stats import t as student
 
 
 def name(value):
@@ -62,6 +63,19 @@ def test_the_search_lengthens_its_updates_for_many_sources(tmp_path):
 def test_separation_is_within_a_decibel_of_fastica(tmp_path, sources, rows):
     mixed, mixing = mix(rows, 5, **sources)
     assert decibels(learn_filters(tmp_path, mixed), mixing) > decibels(fastica(mixed), mixing) - 1
+
+
+def test_a_source_whose_power_is_in_one_row_is_not_taken_for_a_flat_one(tmp_path):
+    square = (np.sin(np.linspace(0, 100, 1000)) > 0) - 1.0
+    mixing = np.array([[np.cos(0.6), np.sin(0.6)], [np.sin(0.6), -np.cos(0.6)]])
+    for seed in range(60, 80):
+        sources = np.c_[square, student.rvs(1, size=1000, random_state=seed)]
+        mixed = sources / sources.std(0) @ mixing.T
+        assert found(learn_filters(tmp_path, mixed), mixing) == 2, seed
+
+
+def test_a_single_input_converges(tmp_path):
+    assert learn_filters(tmp_path, mix(5000, 0, laplace=3)[0], "--components", 1).shape == (1, 3)
 
 
 def piped(tmp_path, rows):

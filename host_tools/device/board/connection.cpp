@@ -36,7 +36,7 @@ class Serial final : public Connection {
 
   void try_next_rate() override {
     if (rates_.size() == 1) return;
-    std::ranges::rotate(rates_, rates_.begin() + 1);
+    std::rotate(rates_.begin(), rates_.begin() + 1, rates_.end());
     set_rate(rates_.front());
   }
 

@@ -108,8 +108,11 @@ void Rule::judge(double longest_gradient) {
   constexpr double one = 1 << shape_fraction;
   const Eigen::ArrayXd squares = state_.long_run_shape.col(0).cwiseMax(1.0 / 32);
   const Eigen::ArrayXd count = state_.sampled;
-  const Eigen::ArrayXd excess =
+  Eigen::ArrayXd excess =
       (state_.long_run_shape.col(2).array() * count / squares.square()).min(16) - 3;
+  if (settings_.rows != 0 && settings_.contrast_limit == unlimited_contrast) {
+    excess = (squares < 0.625 * count).select(excess.max(1), excess);
+  }
   const Eigen::ArrayXd squared_skewness =
       state_.long_run_shape.col(1).array().square() * count / squares.cube();
   const auto judged = count >= 4 * sampled_for_shape;

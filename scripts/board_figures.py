@@ -111,12 +111,12 @@ def speed_row(board: str) -> list[object]:
 def update_instructions(board: str, size: int, alike: bool) -> int:
     """Of the longest update, and the patch before it."""
     with tempfile.TemporaryDirectory() as folder:
-        start: list[object] = ["--patches", 10 * 1000]
+        start: list[object] = ["--patches", 5 * 200]
         if alike:
             np.save(Path(folder) / "alike.npy", np.full((size, size), size**-0.5))
-            start = ["--weights", Path(folder) / "alike.npy", "--patches", 1000]
+            start = ["--weights", Path(folder) / "alike.npy", "--patches", 200]
         sensor = ["--board", board, "--sensor-rate", 0.01]
-        summary = learn("--components", size, "--window", 1000, *start, *sensor)
+        summary = learn("--components", size, "--window", 200, *start, *sensor)
     return int(round(summary["longest_stall_seconds"] * CLOCKS[board], -3))
 
 

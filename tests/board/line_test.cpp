@@ -171,6 +171,6 @@ double share_of_line(const Bench& bench) {
 
 TEST_CASE("a line with 16 ms of latency keeps nine tenths of its rate") {
   // The boards' own backlogs, with two cycles for each instruction that QEMU counts.
-  CHECK(share_of_line({99, 921'600, 2800, 2 * 19'000 / 168e6, 2 * 4e6 / 168e6, 16}) >= 0.9);
+  CHECK(share_of_line({99, 921'600, 2800, 2 * 17'500 / 168e6, 2 * 5.8e6 / 168e6, 16}) >= 0.9);
   CHECK(share_of_line({16, 115'200, 896, 2 * 8'000 / 16e6, 2 * 4e5 / 16e6, 64}) >= 0.9);
 }

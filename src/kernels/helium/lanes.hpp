@@ -29,10 +29,20 @@ using qcortex::sweep;
 constexpr Count<false> whole(int count) { return {count}; }
 constexpr Count<true> ragged(int count) { return {count}; }
 
+/// GCC 12 counts the load of a constant vector as half its size, and may then use a branch that
+/// cannot reach past it. It takes each of these empty lines for an instruction, which makes up for
+/// it.
+[[gnu::always_inline]] inline void allow_for_constants() {
+  asm volatile inline("\n\n\n\n\n\n\n\n");
+}
+
 template <bool Ragged, class Body>
 [[gnu::flatten]] void sweep(Count<Ragged> all, Body body) {
   int i = 0;
-  for (unsigned left = all.count / 4U; left != 0; --left, i += 4) body(Index<false>{i});
+  for (unsigned left = all.count / 4U; left != 0; --left, i += 4) {
+    allow_for_constants();
+    body(Index<false>{i});
+  }
   if constexpr (Ragged) {
     if (i != all.count) body(Index<true>{i, vctp32q(all.count - i)});
   }

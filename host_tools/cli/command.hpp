@@ -34,7 +34,7 @@ class Arguments {
   const Values& given() const { return given_; }
   /// As if the user had given the option, unless they have.
   void assume(const std::string& name, std::vector<std::string> values) {
-    given_.try_emplace(name, std::move(values));
+    given_.emplace(name, std::move(values));
   }
 
   std::string text(const std::string& name) const;

@@ -103,9 +103,15 @@ def test_a_fifo_of_the_manuals_size_loses_nothing_in_the_worst_update(tmp_path):
 
 @pytest.mark.parametrize("engine", ["q16", "q8"])
 @pytest.mark.parametrize("board", PROCESSORS)
-def test_the_core_fits_16_kb_or_a_little_more_with_helium(board, engine):
-    kilobytes = {"q16": 18, "q8": 22}[engine] if PROCESSORS[board] == "M55" else 16
-    assert 0 < sizes(image(board, engine)).core <= kilobytes * 1024
+def test_the_core_fits_16_kb(request, board, engine):
+    if PROCESSORS[board] == "M55":
+        request.applymarker(pytest.mark.xfail(strict=True, reason="it is over: see boards.md"))
+    assert 0 < sizes(image(board, engine)).core <= 16 * 1024
+
+
+@pytest.mark.parametrize(("engine", "kilobytes"), [("q16", 18), ("q8", 22)])
+def test_the_m55s_core_grows_no_further(engine, kilobytes):
+    assert sizes(image("mps3-an547", engine)).core <= kilobytes * 1024
 
 
 def test_the_symbol_check_knows_what_it_seeks():

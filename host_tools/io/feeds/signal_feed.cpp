@@ -5,6 +5,7 @@
 #include "host_tools/io/checks/whiteness.hpp"
 #include "host_tools/io/feeds/feeds.hpp"
 #include "host_tools/io/feeds/pool_feed.hpp"
+#include "host_tools/io/feeds/pool_store.hpp"
 #include "host_tools/io/feeds/white_reader.hpp"
 #include "host_tools/io/whitening/estimate.hpp"
 #include "host_tools/numerics/pca/pca.hpp"
@@ -24,7 +25,8 @@ class SignalPools {
   SignalPools(std::unique_ptr<Screening> recording, const Whitening* whitening, int threads)
       : recording_(std::move(recording)),
         reader_(recording_->rows(), whitening, threads),
-        rows_(recording_->length()) {
+        rows_(recording_->length()),
+        wide_(whitening != nullptr && whitening->raw() > 128) {
     const Index most = most_pool_rows(inputs());
     if (std::cmp_less_equal(rows_, most)) {
       whole_ = read(0, static_cast<Index>(rows_)).data();
@@ -52,12 +54,15 @@ class SignalPools {
     if (!dealt) return read(start(pool), size(pool, false));
     if (std::exchange(gathered_pool_, pool) == pool) return view(gathered_);
     gathered_.resize(size(pool, true), inputs());
+    if (wide_ && !store_) store_ = std::make_unique<PoolStore>(rows_ * inputs() * sizeof(float));
+    if (store_ && store_->fetch(pool, gathered_)) return view(gathered_);
     Index done = 0;
     for (std::uint64_t first = pool * run_; first < rows_; first += run_ * count_) {
       const RowsView run = read(first, std::min(run_, rows_ - first));
       gathered_.middleRows(done, run.rows()) = run;
       done += run.rows();
     }
+    if (store_) store_->keep(pool, gathered_);
     return view(gathered_);
   }
 
@@ -79,6 +84,8 @@ class SignalPools {
   std::unique_ptr<Screening> recording_;
   WhiteReader reader_;
   std::uint64_t rows_;
+  bool wide_;
+  std::unique_ptr<PoolStore> store_;
   const float* whole_ = nullptr;
   std::uint64_t run_ = 0;
   std::uint64_t count_ = 1;

@@ -28,7 +28,7 @@ ChildProcess run_on(const std::string& path, const std::string& program,
                                  "-i",
                                  "file:" + path};
   words.insert(words.end(), options.begin(), options.end());
-  return ChildProcess(std::move(words));
+  return ChildProcess(words);
 } catch (const std::system_error& error) {
   fail("reading {} needs the program {}, from the package ffmpeg: {}", path, program,
        error.code().message());

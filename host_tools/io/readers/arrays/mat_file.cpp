@@ -1,5 +1,6 @@
 #include "host_tools/io/readers/arrays/mat_file.hpp"
 
+#include <algorithm>
 #include <cerrno>
 #include <climits>
 #include <cstring>

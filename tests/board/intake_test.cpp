@@ -35,7 +35,11 @@ struct Listener final : Learner {
   void set_weights(const std::int16_t* /*weights*/) override {}
   void respond(std::span<const Patch> /*patches*/, std::int32_t* /*responses*/) override {}
   Synapse synapse(int /*neuron*/, int /*input*/) const override { return {}; }
-  int polarity(int /*neuron*/) const override { return 1; }
+  const Schedule& schedule() const override { return schedule_; }
+  Kind kind(int /*neuron*/) const override { return Kind::sparse; }
+  const Moments& moments(int /*neuron*/) const override { return moments_; }
+  int output(int neuron) const override { return neuron; }
+  void set_output(int /*neuron*/, int /*output*/) override {}
   std::int16_t lateral_weight(int /*neuron*/, int /*other*/) const override { return 0; }
   bool transfer(Archive& /*archive*/) override { return false; }
 };

@@ -20,6 +20,8 @@ struct BarePort final : Port {
 struct Listener final : Learner {
   Settings given = default_settings(1, 1);
   Counters counted{};
+  Schedule clock;
+  Moments sums{};
   std::vector<int> heard;
 
   void present(std::span<const Patch> patches) override {
@@ -35,9 +37,9 @@ struct Listener final : Learner {
   void set_weights(const std::int16_t* /*weights*/) override {}
   void respond(std::span<const Patch> /*patches*/, std::int32_t* /*responses*/) override {}
   Synapse synapse(int /*neuron*/, int /*input*/) const override { return {}; }
-  const Schedule& schedule() const override { return schedule_; }
+  const Schedule& schedule() const override { return clock; }
   Kind kind(int /*neuron*/) const override { return Kind::sparse; }
-  const Moments& moments(int /*neuron*/) const override { return moments_; }
+  const Moments& moments(int /*neuron*/) const override { return sums; }
   int output(int neuron) const override { return neuron; }
   void set_output(int /*neuron*/, int /*output*/) override {}
   std::int16_t lateral_weight(int /*neuron*/, int /*other*/) const override { return 0; }

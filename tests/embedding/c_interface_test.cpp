@@ -1,4 +1,5 @@
 #include <doctest/doctest.h>
+#include <string>
 
 #include "tests/core/rig.hpp"
 #include "tests/embedding/from_c.h"

@@ -44,6 +44,11 @@ struct Channel {
     return extent.range() == 0 || 32 * (extent.range() << 8) < usual_range;
   }
 
+  /// Far more than a converter's noise, but so far below the usual that the dither drowns it.
+  bool drowned(const Extent& extent) const {
+    return extent.range() >= 64 && extent.range() << 16 < usual_range;
+  }
+
   /// Whether the window's peak is above the usual one, less `octaves`.
   bool loud(const Extent& extent, int octaves) const {
     return extent.range() != 0 && peak(extent) << (8 + octaves) > usual_peak;

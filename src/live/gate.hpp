@@ -17,6 +17,8 @@ class Gate {
 
   /// A few soft windows are learned from, or the time between heartbeats would be lost.
   bool closed() const { return soft_windows_ >= delay; }
+  /// Whether sources that the neurons can hear would have opened it by now.
+  bool overdue() const { return listened_ >= 2 * spell; }
   bool soft() const { return soft_windows_ > 0; }
 
   /// A window is soft if at most a quarter of the channels in use are loud.

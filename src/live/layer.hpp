@@ -178,6 +178,12 @@ class Layer final : public Tracker {
     if (!started() || 4 * moving <= sizes_.channels) return;
     const bool unformed = pace_.age() < 16 || !neurons_.white();
     if (unformed && pace_.clock().phase == QCORTEX_SETTLING) return start_again();
+    int drowned = 0;
+    for (int i = 0; i < sizes_.channels; ++i) drowned += channels_[i].drowned(extents_[i]) ? 1 : 0;
+    if (gate_.overdue() && 2 * drowned > sizes_.channels) {
+      if (!fallback_.guards_a_fall()) fallback_.keep(knowledge(), pace_);
+      return start_again();
+    }
     hear();
     if (!gate_.listen(neurons_)) return;
     if (!fallback_.guards_a_fall()) fallback_.keep(knowledge(), pace_);
@@ -193,7 +199,7 @@ class Layer final : public Tracker {
     }
   }
 
-  /// What came first was a glitch or a transient, far louder than the stream.
+  /// What came before was a glitch or a transient, far louder than the stream.
   void start_again() {
     pace_.set({0, QCORTEX_SETTLING});
     std::ranges::fill(neurons_.weights.all(), 0);

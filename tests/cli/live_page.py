@@ -328,7 +328,12 @@ class Tracker:
         self.quiet_samples += self.T
         if now.age == 0 or 4 * (self.range > 0).sum() <= self.N:
             return
-        if now.phase == 0 and (now.age < 16 or (now.square < 2**26).any()):
+        unformed = now.phase == 0 and (now.age < 16 or (now.square < 2**26).any())
+        drowned = (self.range >= 64) & (self.range << 16 < now.usual_range)
+        if unformed or (self.listened >= 512 and 2 * drowned.sum() > self.N):
+            if not unformed and self.cause < 2:
+                self.keep(2)
+            now.phase = 0
             now.w[:] = now.a[:] = now.usual_peak[:] = now.usual_range[:] = now.age = 0
             self.recent[:] = self.epoch[:] = self.last[:] = self.length = self.evidence = 0
             self.events["restarted"] += 1

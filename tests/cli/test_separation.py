@@ -8,9 +8,9 @@ from scipy.io import wavfile
 pytestmark = pytest.mark.usefixtures("in_empty_folder")
 
 
-def separate(recording, seed):
+def separate(recording, seed, *words):
     run("whiten", recording, "-o", "w.npz")
-    run("learn", recording, "--whitening", "w.npz", "--seed", seed, "-o", "model.npz")
+    run("learn", recording, "--whitening", "w.npz", "--seed", seed, *words, "-o", "model.npz")
     run("encode", recording, "--model", "model.npz", "-o", "codes.npy")
     return np.load("codes.npy").astype("f8")
 
@@ -61,7 +61,8 @@ def fastica(white, weights):
 @pytest.mark.no_sanitizer
 def test_eeg_becomes_as_sparse_as_with_fastica():
     np.save("eeg.npy", np.fromfile(check_data("eeg/eeglab_data.fdt"), "<f4").reshape(-1, 32))
-    codes = separate("eeg.npy", 1)
+    # Unfiltered, it has slow sources that are flat, and finding those makes nothing sparser.
+    codes = separate("eeg.npy", 1, "--polarity", "sparse")
     run("stream", "eeg.npy", "--whitening", "w.npz", "-o", "white.npy")
     white = np.load("white.npy")
     random = np.linalg.qr(np.random.default_rng(0).normal(size=(32, 32)))[0].astype("f4")

@@ -393,8 +393,13 @@ class FloatTracker final : public Tracker {
   void wait() {
     count_.quiet_samples += window_.rows();
     if (now_.age == 0 || 4 * (range_ > 0).count() <= channels_) return;
-    if ((now_.age < 16 || now_.power.minCoeff() < 0.25) && now_.phase == QCORTEX_SETTLING) {
+    const bool unformed =
+        (now_.age < 16 || now_.power.minCoeff() < 0.25) && now_.phase == QCORTEX_SETTLING;
+    const auto drowned = (range_ >= 64 && 256 * range_ < now_.usual_range).count();
+    if (unformed || (count_.listened >= 512 && 2 * drowned > channels_)) {
+      if (!unformed && count_.cause < fell) keep(fell);
       now_.age = 0;
+      now_.phase = QCORTEX_SETTLING;
       forget_evidence();
       now_.weights = now_.patterns.setZero();
       now_.usual_peak = now_.usual_range.setZero();

@@ -81,7 +81,9 @@ def clang_flags(entry: dict[str, str]) -> list[str]:
 def private_names(source: Path) -> set[str]:
     text = source.read_text()
     names = {a or b for block in PRIVATE.findall(text) for a, b in DECLARED.findall(block)}
-    if re.search(r"^using [\w:]+;|^int main\(", text, re.MULTILINE):
+    used = re.findall(r"^using [\w:]*?(\w+);", text, re.MULTILINE)
+    unused = any(len(re.findall(rf"(?<!::)\b{name}\b", text)) == 0 for name in used)
+    if unused or re.search(r"^int main\(", text, re.MULTILINE):
         names.add("main")  # unused using-declarations are found in the main file only
     return names
 

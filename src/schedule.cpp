@@ -57,10 +57,11 @@ Constant step_floor(const Settings& s, std::uint64_t age) {
   }
   if (s.fine == 0) return s.last_floor;
   // Halving while the patches in an update quadruple keeps the step in proportion to their noise.
-  const std::uint64_t halving = 2 * s.fine;
-  const std::uint64_t since = age - s.anneal;
-  return static_cast<Constant>(s.last_floor * (2 * halving - since % halving) / (2 * halving)) >>
-         std::min<std::uint64_t>(since / halving, constant_fraction);
+  const std::uint32_t halving = 2 * s.fine;
+  const auto since = static_cast<std::uint32_t>(age - s.anneal);
+  const std::uint64_t left = 2 * halving - since % halving;
+  return static_cast<Constant>(s.last_floor * left / (2 * halving)) >>
+         std::min<std::uint32_t>(since / halving, constant_fraction);
 }
 
 void Schedule::count(Survey& survey, std::int32_t excess) const {

@@ -20,6 +20,7 @@ elseif(QCORTEX_HAS_SMLAD)
   set(compact -fno-inline-functions -fno-partial-inlining -fno-schedule-insns -fno-thread-jumps
               -freorder-blocks-algorithm=simple -fno-align-functions -fno-align-loops
               -fno-align-jumps -fno-tree-vectorize -fno-tree-loop-distribute-patterns
+              -fno-schedule-insns2
               --param=early-inlining-insns=4 --param=max-inline-insns-single=12)
   set_source_files_properties(engines/q16.cpp PROPERTIES
                               COMPILE_OPTIONS "-O2;$<$<CXX_COMPILER_ID:GNU>:${compact}>")

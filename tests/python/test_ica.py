@@ -163,6 +163,7 @@ def test_saving_spares_a_file_of_another_kind(mixture, tmp_path):
 def test_another_thread_runs_during_a_fit_and_ctrl_c_stops_it():
     X = np.random.default_rng(0).laplace(size=(20_000, 400))
     ica = ICA(precision="float", n_jobs=1)  # which would take minutes
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     threading.Timer(1, signal.raise_signal, [signal.SIGINT]).start()
     start = time.process_time()
     with pytest.raises(KeyboardInterrupt):

@@ -131,8 +131,13 @@ def main(names: list[str]) -> int:
     # Sources that no build compiles, such as the fuzzers, borrow the program's flags.
     program_flags = clang_flags(entries[ROOT / "host_tools/cli/program.cpp", ""])
     program_flags.append("-isystem" + sysconfig.get_path("include"))  # for the Python binding
+    # Those that a plain Makefile builds borrow a board's, and include the flat folder.
+    output(ROOT / "run", "sources")
+    board_flags = clang_flags(entries[ROOT / "firmware_model/boards/cortex_m/startup.cpp", ""])
+    board_flags.append(f"-I{ROOT / 'build' / 'sources'}")
     for source in sources - {file for file, _ in jobs}:
-        jobs.append((source, program_flags + ["-std=c99"] * (source.suffix == ".c")))
+        flags = board_flags if source.parent.name == "plain" else program_flags
+        jobs.append((source, flags + ["-std=c99"] * (source.suffix == ".c")))
 
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         failures = sum(

@@ -24,7 +24,8 @@ PRIVATE = re.compile(r"^namespace \{$(.*?)^\}  // namespace$", re.MULTILINE | re
 DECLARED = re.compile(
     r"^(?:struct |class |enum class )(\w+)|^\w[^(={\n]*?(\w+) ?[(={\[]", re.MULTILINE
 )
-EXAMPLE = ROOT / "examples" / "firmware"
+EXAMPLES = [ROOT / "examples" / "firmware", ROOT / "examples" / "live"]
+PLAIN = ROOT / "tests" / "cross" / "plain"
 
 
 def output(*command: str | Path) -> str:
@@ -47,13 +48,17 @@ def all_compile_commands() -> list[dict[str, str]]:
 
 
 def example_compile_commands() -> list[dict[str, str]]:
-    """The firmware example is a project of its own, and includes an exported model."""
+    """The firmware examples are projects of their own. They and PLAIN include exported models."""
     program, model = ROOT / "build" / "qcortex", BUILDS / "model.npz"
     output(program, "learn", "data/photographs", "--patches=1000", "-o", model)
     output(program, "export", model, "-o", BUILDS / "model.h")
+    (BUILDS / "frozen").mkdir(exist_ok=True)
+    output(program, "export", model, "--frozen", "-o", BUILDS / "frozen" / "model.h")
+    output(ROOT / "run", "sources")
     toolchain = f"--toolchain={ROOT}/cmake/toolchains/cortex-m4.cmake"
     options = [toolchain, f"-DMODEL_DIR={BUILDS}", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON"]
-    return compile_commands("example", "-S", str(EXAMPLE), *options)
+    projects = (compile_commands(f"{at.name}-example", "-S", str(at), *options) for at in EXAMPLES)
+    return [entry for project in projects for entry in project]
 
 
 @cache
@@ -120,7 +125,7 @@ def main(names: list[str]) -> int:
     names = names or output("git", "ls-files", "*.c", "*.cpp", verilated).splitlines()
     sources = {ROOT / name for name in names}
     known = all_compile_commands()
-    if any(EXAMPLE in source.parents for source in sources):
+    if any(source.parent in [*EXAMPLES, PLAIN] for source in sources):
         known += example_compile_commands()
     entries: dict[tuple[Path, str], dict[str, str]] = {}
     for entry in known:
@@ -132,11 +137,10 @@ def main(names: list[str]) -> int:
     program_flags = clang_flags(entries[ROOT / "host_tools/cli/program.cpp", ""])
     program_flags.append("-isystem" + sysconfig.get_path("include"))  # for the Python binding
     # Those that a plain Makefile builds borrow a board's, and include the flat folder.
-    output(ROOT / "run", "sources")
     board_flags = clang_flags(entries[ROOT / "firmware_model/boards/cortex_m/startup.cpp", ""])
-    board_flags.append(f"-I{ROOT / 'build' / 'sources'}")
+    board_flags += [f"-I{ROOT / 'build' / 'sources'}", f"-I{BUILDS / 'frozen'}"]
     for source in sources - {file for file, _ in jobs}:
-        flags = board_flags if source.parent.name == "plain" else program_flags
+        flags = board_flags if source.parent == PLAIN else program_flags
         jobs.append((source, flags + ["-std=c99"] * (source.suffix == ".c")))
 
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:

@@ -18,7 +18,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 BLOCK = re.compile(r"^ *```sh\n(.*?)^ *```$", re.MULTILINE | re.DOTALL)
-LINKED = ["run", "build/qcortex", "build/firmware"]
+LINKED = ["run", "build/qcortex", "build/firmware", "build/sources"]
 SECONDS_PER_PAGE = 900
 
 

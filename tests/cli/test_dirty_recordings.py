@@ -61,6 +61,7 @@ def test_slow_sources_and_peaks_stay(kind):
 
 
 @pytest.mark.parametrize(("white", "noise"), [(False, 0), (True, 0), (True, 0.1)])
+@pytest.mark.no_sanitizer
 def test_a_cauchy_source_keeps_its_peaks(white, noise):
     for seed in range(100):
         recording = square_and_cauchy(np.random.default_rng(seed), white, noise)

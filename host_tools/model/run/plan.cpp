@@ -24,7 +24,7 @@ bool whitenings_clash(const Feed& feed, const Model& saved) {
 
 /// How many patches a stream gives when the user does not say.
 std::uint64_t default_patches(const Feed& feed, const Settings& settings, bool in_order) {
-  // Images have no length, and their fields gain from a stretch at the last floor.
+  // Images have no length, and their fields gain from a stretch of the fine phase.
   const std::uint64_t length = feed.length().value_or(patches_per_input * feed.inputs());
   if (is_batch(feed.identity())) return length * iterations_for(settings.objective);
   if (in_order && feed.length()) return length;

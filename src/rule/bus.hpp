@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstdint>
 #include <span>
-#include <type_traits>
 
 #include "kernels/kernel.hpp"
 #include "rule/arena.hpp"
@@ -28,9 +27,6 @@ struct Audience {
   Terms terms;
   int position = 0;  ///< of the first vector in the window
 };
-
-/// For listeners whose drives do not depend on each other's responses.
-struct Unheard {};
 
 /// Whether the kernel runs behind a cache that is worth warning.
 template <class Operand>
@@ -61,13 +57,10 @@ class alignas(alignment) Bus {
   ///
   /// 1. Each neuron n responds to each probe, and `react(n, first, sums, count, drives)` turns its
   ///    responses to probes `first` onwards into drives.
-  /// 2. If there is an `exchange(first, count)`, the neurons hear each other's responses in it. It
-  ///    returns their drives in place of step 1's: a row of `block` for each neuron.
-  /// 3. Each neuron accumulates each carrier times its drive.
-  template <class Operand, class Listener, class React, class Exchange = Unheard>
+  /// 2. Each neuron accumulates each carrier times its drive.
+  template <class Operand, class Listener, class React>
   void broadcast(std::span<const Patch> probes, std::span<const Patch> carriers,
-                 const Audience<Operand, Listener>& audience, React react, Exchange exchange = {}) {
-    constexpr bool waits = !std::is_same_v<Exchange, Unheard>;
+                 const Audience<Operand, Listener>& audience, React react) {
     const int stride = padded(audience.inputs);
     auto* drives = reinterpret_cast<Operand*>(memory.drives);
     if constexpr (Cached<Operand>) {
@@ -96,16 +89,31 @@ class alignas(alignment) Bus {
         for (int n = 0; n < neurons; ++n) {
           react(leader + n, first, memory.sums + n * block, count, drives + n * block);
         }
-        // With no one to wait for, a group goes on while its drives are at hand.
-        if constexpr (!waits)
-          accumulate(vectors, carried, first, drives, leader, neurons, audience);
+        accumulate(vectors, carried, first, drives, leader, neurons, audience);
       });
-      if constexpr (waits) {
-        const Operand* heard = exchange(first, count);
-        in_runs(begin, end, group, [&](int leader, int neurons) {
-          accumulate(vectors, carried, first, heard + leader * block, leader, neurons, audience);
-        });
-      }
+    });
+  }
+
+  /// Step 1 alone, for one block and for neurons that must hear each other before step 2. Each
+  /// hands its responses to `take(n, sums)`.
+  template <class Operand, class Listener, class Take>
+  void respond(std::span<const Patch> probes, const Audience<Operand, Listener>& audience,
+               Take take) {
+    const int stride = padded(audience.inputs);
+    const Broadcast<Operand> vectors(memory.panel, audience.inputs, probes, {});
+    in_runs(begin, end, group, [&](int leader, int neurons) {
+      vectors.respond(audience.weights + leader * stride, stride, neurons, memory.sums);
+      for (int n = 0; n < neurons; ++n) take(leader + n, memory.sums + n * block);
+    });
+  }
+
+  /// Step 2 alone. `drives` has a row of `block` for each neuron of the layer.
+  template <class Operand, class Listener>
+  void accumulate(std::span<const Patch> carriers, const Audience<Operand, Listener>& audience,
+                  const Operand* drives) {
+    const Broadcast<Operand> vectors(memory.panel, audience.inputs, {}, carriers);
+    in_runs(begin, end, group, [&](int leader, int neurons) {
+      accumulate(vectors, carriers, 0, drives + leader * block, leader, neurons, audience);
     });
   }
 

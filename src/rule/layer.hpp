@@ -118,7 +118,7 @@ class Layer final : public Learner {
   void hear(std::span<const Patch> patches) {
     const int position = static_cast<int>(position_);
     if constexpr (Policy::general) {
-      if (squares_.active()) return squares_.hear(patches, position);
+      if (squares_.active()) return squares_.hear(patches, position, worth_sharing(patches));
     }
     const auto hear_on = [&](Bus& bus) {
       bus.broadcast(

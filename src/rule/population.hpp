@@ -29,8 +29,11 @@ class Population {
         buses_(arena.take<Bus>(shares)),
         shares_(shares),
         executor_(executor) {
+    // Under `squares` the buses also carry vectors with a value for each neuron.
+    const bool lateral = Policy::general && given.settings.objective == Objective::squares;
+    const int longest = std::max(rule.inputs(), lateral ? size : 0);
     for (int share = 0; share < shares; ++share) {
-      const auto memory = Bus::Memory::take<Operand>(arena, rule.inputs());
+      const auto memory = Bus::Memory::take<Operand>(arena, longest);
       if (buses_ == nullptr) continue;
       new (buses_ + share) Bus(memory, size * share / shares, size * (share + 1) / shares);
     }
@@ -108,8 +111,6 @@ class Population {
       for (int n = bus.begin; n < bus.end; ++n) task(n, bus);
     });
   }
-
-  Bus& first_bus() const { return buses_[0]; }
 
   /// Counts `vectors` broadcasts to which each neuron responded, and which it accumulated.
   void count_broadcasts(std::uint32_t vectors, int length) {

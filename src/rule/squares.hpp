@@ -83,7 +83,7 @@ class Lateral {
 };
 
 /// Presents patches to neurons that hear each other's squares. Each needs all the others for every
-/// patch, so one thread serves them all.
+/// patch, so the buses wait for each other within each block.
 class Squares {
  public:
   /// Takes no memory for the other objectives.
@@ -94,11 +94,9 @@ class Squares {
         weights_(arena.take<std::int16_t>(size_ * padded(size_))),
         traces_(arena.take<std::int32_t>(size_ * padded(size_))),
         variances_(arena.take<std::int64_t>(size_)),
-        responses_(arena.take<std::int16_t>(size_ * block)),
+        activity_(arena.take<std::int16_t>(size_ * block)),
         squares_(arena.take<std::int16_t>(size_ * block)),
-        by_patch_(arena.take<std::int16_t>(size_ * block)),
-        drives_(arena.take<std::int16_t>(size_ * block)),
-        memory_(active() ? Bus::Memory::take<std::int16_t>(arena, size_) : Bus::Memory{}) {}
+        by_patch_(arena.take<std::int16_t>(size_ * block)) {}
 
   void build() {
     for (int n = 0; n < size_; ++n) {
@@ -109,71 +107,85 @@ class Squares {
   bool active() const { return size_ != 0; }
   std::span<Lateral> laterals() const { return {laterals_, laterals_ + size_}; }
 
-  void hear(std::span<const Patch> patches, int position) {
-    Bus bus(neurons_.first_bus().memory, 0, size_);
-    bus.broadcast(
-        patches, patches, neurons_.patch_audience(bus, position, INT16_MAX),
-        [&](int n, int first, std::int32_t* sums, int count, std::int16_t* /*drives*/) {
-          square(n, sums, count, position + first);
-        },
-        [&](int first, int count) { return exchange_squares(count, position + first); });
-    neurons_.first_bus().saturations.traces += bus.saturations.traces;
+  void hear(std::span<const Patch> patches, int position, bool worth_sharing) {
+    in_runs(0, static_cast<int>(patches.size()), block, [&](int first, int count) {
+      const auto part = patches.subspan(first, count);
+      neurons_.on_buses([&](Bus& bus) { respond(bus, part, position + first); }, worth_sharing);
+      neurons_.on_buses([&](Bus& bus) { gather_squares(bus, count); }, worth_sharing);
+      neurons_.on_buses([&](Bus& bus) { accumulate(bus, part, position + first); }, worth_sharing);
+    });
     neurons_.count_broadcasts(patches.size(), size_);
   }
 
   void end_window() {
+    if (!active()) return;
     const std::uint32_t window = neurons_.rule.settings.window;
     for (int n = 0; n < size_; ++n) variances_[n] = laterals_[n].variance(n, window);
-    for (int n = 0; n < size_; ++n) laterals_[n].learn(n, variances_, window);
+    neurons_.on_buses([&](Bus& bus) {
+      for (int n = bus.begin; n < bus.end; ++n) laterals_[n].learn(n, variances_, window);
+    });
   }
 
  private:
-  void square(int n, std::int32_t* sums, int count, int position) {
-    std::int16_t* responses = responses_ + n * block;
-    std::int16_t* squares = squares_ + n * block;
-    neurons_.first_bus().saturations.responses +=
-        neurons_[n].respond(sums, count, position, responses);
+  /// Each neuron responds to the patches, and squares its responses.
+  void respond(Bus& bus, std::span<const Patch> patches, int position) {
+    const int count = static_cast<int>(patches.size());
     const int fraction = neurons_.rule.formats.response.fraction;
     const std::int32_t loudest = saturate<std::int32_t>(32 << fraction, INT16_MAX);
-    for (int p = 0; p < count; ++p) {
-      const std::int32_t a = saturate<std::int32_t>(responses[p], loudest);
-      squares[p] = static_cast<std::int16_t>(rescale(a * a, 2 * fraction - SquareFormat::fraction) -
-                                             (1 << SquareFormat::fraction));
-    }
-    for (int p = 0; p < count; ++p) by_patch_[p * size_ + n] = squares[p];
+    const auto square = [=, this, &bus](int n, std::int32_t* sums) {
+      std::int16_t* responses = activity_ + n * block;
+      std::int16_t* squares = squares_ + n * block;
+      bus.saturations.responses += neurons_[n].respond(sums, count, position, responses);
+      sweep(count, [=](int p) {
+        const std::int32_t a = saturate<std::int32_t>(responses[p], loudest);
+        const std::int32_t squared = rescale(a * a, 2 * fraction - SquareFormat::fraction);
+        squares[p] = static_cast<std::int16_t>(squared - (1 << SquareFormat::fraction));
+      });
+    };
+    bus.respond(patches, neurons_.patch_audience(bus, position, INT16_MAX), square);
   }
 
-  /// Returns the drives.
-  const std::int16_t* exchange_squares(int count, int position) {
+  /// Lays out the squares as a vector for each patch. Here a bus takes its share of the patches,
+  /// not of the neurons, so that no two write into the same vector.
+  void gather_squares(const Bus& bus, int count) {
+    const int size = size_;
+    for (int p = count * bus.begin / size; p < count * bus.end / size; ++p) {
+      std::int16_t* vector = by_patch_ + p * size;
+      for (int n = 0; n < size; ++n) vector[n] = squares_[n * block + p];
+    }
+  }
+
+  /// Each neuron hears all the squares, which gives its drives, and accumulates the patches.
+  void accumulate(Bus& bus, std::span<const Patch> patches, int position) {
+    const int count = static_cast<int>(patches.size());
     Patch rows[block];
     for (int p = 0; p < count; ++p) rows[p] = by_patch_ + p * size_;
     const std::span<const Patch> vectors(rows, count);
     const Terms terms{largest(SquareFormat{}), largest(SquareFormat{})};
     const Audience<std::int16_t, Lateral> audience{laterals_, weights_, traces_, size_, terms};
-    Bus bus(memory_, 0, size_);
     bus.broadcast(vectors, vectors, audience,
                   [&](int n, int, const std::int32_t* sums, int, std::int16_t* lateral_drives) {
-                    drive(n, sums, count, position);
+                    bus.saturations.drives += drive(n, sums, count, position);
                     std::copy_n(squares_ + n * block, count, lateral_drives);
                   });
-    neurons_.first_bus().saturations.traces += bus.saturations.traces;
-    return drives_;
+    bus.accumulate(patches, neurons_.patch_audience(bus, position, INT16_MAX), activity_);
   }
 
-  void drive(int n, const std::int32_t* lateral_sums, int count, int position) {
+  /// Turns neuron n's responses into drives, and returns how many saturated.
+  int drive(int n, const std::int32_t* lateral_sums, int count, int position) {
     const Rule<General>& rule = neurons_.rule;
     // The lateral response has 6 fraction bits, or more if the drive needs them.
     const int fraction = std::max(6, rule.formats.drive.fraction - rule.formats.response.fraction);
     const int shift = Learner::lateral_fraction + SquareFormat::fraction - fraction;
-    const std::int16_t* responses = responses_ + n * block;
-    std::int16_t* drives = drives_ + n * block;
-    neurons_.first_bus().saturations.drives += quantise(
+    std::int16_t* row = activity_ + n * block;
+    const int saturated = quantise(
         rule.formats.drive, fraction + rule.formats.response.fraction,
         rule.window_noise(Draw::drive, n).after(position), count,
-        [=](int p) { return -responses[p] * saturate16(round_shift(lateral_sums[p], shift)); },
-        [=](int p, std::int32_t raw) { drives[p] = static_cast<std::int16_t>(raw); });
+        [=](int p) { return -row[p] * saturate16(round_shift(lateral_sums[p], shift)); },
+        [=](int p, std::int32_t raw) { row[p] = static_cast<std::int16_t>(raw); });
     rule.show(Stage::drive, n, position, count, rule.formats.drive.fraction,
-              [=](int p) { return drives[p]; });
+              [=](int p) { return row[p]; });
+    return saturated;
   }
 
   Population<General>& neurons_;
@@ -182,11 +194,9 @@ class Squares {
   std::int16_t* weights_;
   std::int32_t* traces_;
   std::int64_t* variances_;
-  std::int16_t* responses_;  // neurons x block, as are the squares and the drives
-  std::int16_t* squares_;
+  std::int16_t* activity_;  // neurons x block: the responses, and then the drives
+  std::int16_t* squares_;   // neurons x block
   std::int16_t* by_patch_;  // the squares again, block x neurons
-  std::int16_t* drives_;
-  Bus::Memory memory_;
 };
 
 /// Stands in for Squares in the presets, which leave it out to save flash.

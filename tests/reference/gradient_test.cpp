@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 
+#include <cmath>
 #include <functional>
 
 #include "host_tools/numerics/analysis/synthetic.hpp"
@@ -50,6 +51,14 @@ TEST_CASE("each objective's gradient agrees with finite differences") {
                 [&](const Matrix& w) { return sparseness(objective, w, patches); }) < 1e-5);
     }
   }
+}
+
+TEST_CASE("the exp objective is as exact as the standard library's") {
+  const Matrix responses = Vector::LinSpaced(10'001, -26, 26);
+  const Matrix values = pointwise_values(Objective::exp, responses);
+  const Matrix exact = responses.unaryExpr([](double a) { return std::exp(-a * a); });
+  CHECK((values.array() / exact.array() - 1).abs().maxCoeff() < 0x1p-51);
+  CHECK(pointwise_values(Objective::exp, Matrix{{1e9}})(0) < 1e-300);
 }
 
 TEST_CASE("the gradient of the printed form of squares agrees with finite differences") {

@@ -2,36 +2,61 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <cmath>
+#include <cstdint>
+#include <functional>
+#include <numbers>
 #include <stdexcept>
+#include <utility>
 
-#include "host_tools/numerics/linalg/product.hpp"
+#include "host_tools/numerics/reference/vectorised.hpp"
 
 namespace qcortex::host::reference {
 namespace {
 
-using Values = Eigen::Array<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
-using Responses = Eigen::ArrayWrapper<const Matrix>;
+using Eigen::Index;
+
+/// exp(-a^2) to within its last two bits. The libraries' exp would take longer than the products.
+double bell(double a) {
+  constexpr double rounder = 0x1.8p52;  // adding it leaves the nearest integer in the low bits
+  constexpr double short_ln2 = 0x1.62e42feep-1;  // its multiples are exact
+  constexpr double rest_of_ln2 = 0x1.a39ef35793c76p-33;
+  const double exponent = std::max(-a * a, -700.0);
+  const double shifted = exponent * std::numbers::log2e + rounder;
+  const double octaves = shifted - rounder;
+  const double rest = exponent - octaves * short_ln2 - octaves * rest_of_ln2;
+  double series = 0;
+  double factorial = 6227020800;
+  for (int power = 13; power >= 0; factorial /= power--) series = series * rest + 1 / factorial;
+  return series * std::bit_cast<double>((std::bit_cast<std::uint64_t>(shifted) + 1023) << 52);
+}
+
+/// `function` of each value.
+template <auto function>
+Matrix each(Matrix values) {
+  fill(values.data(), values.size(), [a = values.data()](Index i) { return function(a[i]); });
+  return values;
+}
 
 struct Pointwise {
   Objective objective;
-  Values (*value)(const Responses& a);
-  Values (*drive)(const Responses& a);
+  Matrix (*value)(Matrix responses);
+  Matrix (*drive)(Matrix responses);
   double gain;  ///< the derivative of the value is gain x drive
   int moment;   ///< the power of the standard deviation that divides the value
 };
 
 constexpr std::array pointwise{
-    Pointwise{Objective::cauchy, [](const Responses& a) -> Values { return -a.square().log1p(); },
-              [](const Responses& a) -> Values { return -2 * a / (1 + a.square()); }, 1, 0},
-    Pointwise{Objective::abs, [](const Responses& a) -> Values { return -a.abs(); },
-              [](const Responses& a) -> Values { return -a.sign(); }, 1, 0},
-    Pointwise{Objective::exp, [](const Responses& a) -> Values { return (-a.square()).exp(); },
-              [](const Responses& a) -> Values { return -2 * a * (-a.square()).exp(); }, 1, 0},
-    Pointwise{Objective::skewness, [](const Responses& a) -> Values { return 0.1 * a.cube(); },
-              [](const Responses& a) -> Values { return a.square(); }, 0.3, 3},
-    Pointwise{Objective::kurtosis,
-              [](const Responses& a) -> Values { return 0.1 * a.square().square(); },
-              [](const Responses& a) -> Values { return a.cube(); }, 0.4, 4},
+    Pointwise{Objective::cauchy, each<[](double a) { return -std::log1p(a * a); }>,
+              each<[](double a) { return -2 * a / (1 + a * a); }>, 1, 0},
+    Pointwise{Objective::abs, each<[](double a) { return -std::abs(a); }>,
+              each<[](double a) { return a == 0 ? 0 : -std::copysign(1.0, a); }>, 1, 0},
+    Pointwise{Objective::exp, each<bell>, each<[](double a) { return -2 * a * bell(a); }>, 1, 0},
+    Pointwise{Objective::skewness, each<[](double a) { return 0.1 * (a * a * a); }>,
+              each<[](double a) { return a * a; }>, 0.3, 3},
+    Pointwise{Objective::kurtosis, each<[](double a) { return 0.1 * (a * a * (a * a)); }>,
+              each<[](double a) { return a * a * a; }>, 0.4, 4},
 };
 
 const Pointwise& pointwise_for(Objective objective) {
@@ -45,49 +70,93 @@ Matrix off_diagonal(Matrix square) {
   return square;
 }
 
-Vector deviations(const Matrix& columns) {
-  return columns.colwise().norm().transpose() / std::sqrt(static_cast<double>(columns.rows()));
+/// The mean over patches of what `sum(block, responses)` adds up. A block stays in the cache.
+template <class Sum>
+Matrix mean_over(const Matrix& weights, const Matrix& patches, Sum sum) {
+  constexpr Index rows = 500;
+  Matrix total;
+  for (Index first = 0; first < patches.rows(); first += rows) {
+    const auto block = patches.middleRows(first, std::min(rows, patches.rows() - first));
+    const Matrix part = sum(block, product(block, weights.transpose()));
+    total = first == 0 ? part : total + part;
+  }
+  return total / static_cast<double>(patches.rows());
 }
 
-Matrix centred(Matrix columns) {
-  columns.rowwise() -= columns.colwise().mean().eval();
-  return columns;
+struct Statistics {
+  Matrix covariance() const { return products - mean.transpose() * mean; }
+
+  /// The sum of the squared correlation coefficients of all ordered pairs.
+  double squared_correlations() const {
+    const Vector inverse = covariance().diagonal().cwiseSqrt().cwiseInverse();
+    return off_diagonal(inverse.asDiagonal() * covariance() * inverse.asDiagonal()).squaredNorm();
+  }
+
+  Eigen::RowVectorXd mean;
+  Matrix products;  ///< their means
+};
+
+/// Of the `values` of the responses.
+template <class Values>
+Statistics statistics(const Matrix& weights, const Matrix& patches, Values values) {
+  const Matrix means = mean_over(weights, patches, [&](const auto&, Matrix responses) {
+    const Matrix block = values(std::move(responses));
+    return (Matrix(block.cols() + 1, block.cols()) << block.colwise().sum(), gram(block))
+        .finished();
+  });
+  return {means.row(0), means.bottomRows(weights.rows())};
 }
 
-/// The sum of the squared correlation coefficients of all ordered pairs of columns.
-double squared_correlations(const Matrix& columns) {
-  const Matrix products = gram(centred(columns));
-  const Vector inverse = products.diagonal().cwiseSqrt().cwiseInverse();
-  return off_diagonal(inverse.asDiagonal() * products * inverse.asDiagonal()).squaredNorm();
+/// The mean of drive x patch, for the `drives` of the responses.
+template <class Drives>
+Matrix mean_traces(const Matrix& weights, const Matrix& patches, Drives drives) {
+  return mean_over(weights, patches, [&](const auto& block, Matrix responses) {
+    return product(drives(std::move(responses)).transpose(), block);
+  });
 }
 
 Vector lengths_of(const Matrix& weights) { return weights.rowwise().norm().cwiseMax(1e-12); }
 
 }  // namespace
 
-Matrix pointwise_values(Objective objective, const Matrix& responses) {
-  return pointwise_for(objective).value(responses.array());
+Matrix pointwise_values(Objective objective, Matrix responses) {
+  return pointwise_for(objective).value(std::move(responses));
 }
 
 double sparseness(Objective objective, const Matrix& weights, const Matrix& patches) {
-  const Matrix responses = product(patches, weights.transpose());
-  if (objective == Objective::squares) return -squared_correlations(excess_squares(responses));
-  const Vector means = pointwise_values(objective, responses).colwise().mean();
-  return (means.array() / deviations(responses).array().pow(pointwise_for(objective).moment)).sum();
+  if (objective == Objective::squares) {
+    return -statistics(weights, patches, excess_squares).squared_correlations();
+  }
+  const Pointwise& goal = pointwise_for(objective);
+  const Matrix means = mean_over(weights, patches, [&](const auto&, const Matrix& a) {
+    return (Matrix(2, a.cols()) << goal.value(a).colwise().sum(), a.colwise().squaredNorm())
+        .finished();
+  });
+  return (means.row(0).array() / means.row(1).array().pow(goal.moment / 2.0)).sum();
 }
 
 double penalty(const Matrix& weights, const Matrix& patches, double lambda) {
-  const Matrix responses = product(patches, weights.transpose());
-  return -lambda * squared_correlations(responses) -
-         (1 - deviations(responses).array()).square().sum();
+  const Statistics responses = statistics(weights, patches, std::identity());
+  return -lambda * responses.squared_correlations() -
+         (1 - responses.products.diagonal().array().sqrt()).square().sum();
 }
 
-Matrix drives(Objective objective, const Matrix& responses, const Matrix& lateral) {
-  if (objective != Objective::squares) return pointwise_for(objective).drive(responses.array());
-  return -responses.cwiseProduct(product(excess_squares(responses), lateral.transpose()));
+Matrix pointwise_drives(Objective objective, Matrix responses) {
+  return pointwise_for(objective).drive(std::move(responses));
 }
 
-Matrix excess_squares(const Matrix& responses) { return responses.array().square() - 1; }
+Matrix lateral_drives(const Matrix& responses, const Matrix& squares, const Matrix& lateral) {
+  Matrix drives = product(squares, lateral.transpose());
+  fill(drives.data(), drives.size(),
+       [a = responses.data(), heard = drives.data()](Index i) { return -a[i] * heard[i]; });
+  return drives;
+}
+
+Matrix excess_squares(const Matrix& responses) {
+  Matrix squares(responses.rows(), responses.cols());
+  fill(squares.data(), squares.size(), [a = responses.data()](Index i) { return a[i] * a[i] - 1; });
+  return squares;
+}
 
 Matrix lateral_weights(const Matrix& mean_products) {
   const Vector inverse = mean_products.diagonal().cwiseMax(1.0 / 16).cwiseInverse();
@@ -109,27 +178,28 @@ Matrix gradient_from_traces(Objective objective, const Matrix& weights, const Ma
 }
 
 Matrix sparseness_gradient(Objective objective, const Matrix& weights, const Matrix& patches) {
-  const auto count = static_cast<double>(patches.rows());
-  const Matrix responses = product(patches, weights.transpose());
-  const Matrix lateral = objective == Objective::squares
-                             ? lateral_weights(gram(excess_squares(responses)) / count)
-                             : Matrix();
-  const Matrix drive = drives(objective, responses, lateral);
-  return gradient_from_traces(objective, weights, product(drive.transpose(), patches) / count);
+  const bool squares = objective == Objective::squares;
+  const Matrix lateral =
+      squares ? lateral_weights(statistics(weights, patches, excess_squares).products) : Matrix();
+  const auto drives = [&](Matrix a) {
+    return squares ? lateral_drives(a, excess_squares(a), lateral)
+                   : pointwise_drives(objective, std::move(a));
+  };
+  return gradient_from_traces(objective, weights, mean_traces(weights, patches, drives));
 }
 
 double printed_squares(const Matrix& weights, const Matrix& patches) {
-  const Matrix squares = centred(excess_squares(product(patches, weights.transpose())));
-  return -(gram(squares) / static_cast<double>(patches.rows())).squaredNorm();
+  return -statistics(weights, patches, excess_squares).covariance().squaredNorm();
 }
 
 Matrix printed_squares_gradient(const Matrix& weights, const Matrix& patches) {
-  const auto count = static_cast<double>(patches.rows());
-  const Matrix responses = product(patches, weights.transpose());
-  const Matrix squares = centred(excess_squares(responses));
-  Matrix drive = product(squares, gram(squares));
-  drive.array() *= responses.array();
-  return -8 / (count * count) * product(drive.transpose(), patches);
+  const Statistics squares = statistics(weights, patches, excess_squares);
+  const Matrix covariance = squares.covariance();
+  return 8 * mean_traces(weights, patches, [&](const Matrix& a) {
+           Matrix centred = excess_squares(a);
+           centred.rowwise() -= squares.mean;
+           return lateral_drives(a, centred, covariance);
+         });
 }
 
 Matrix penalty_gradient(const Matrix& weights, double lambda) {

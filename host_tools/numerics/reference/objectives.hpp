@@ -9,7 +9,7 @@
 namespace qcortex::host::reference {
 
 /// What one response adds to a pointwise objective, at unit variance. Not for `squares`.
-Matrix pointwise_values(Objective objective, const Matrix& responses);
+Matrix pointwise_values(Objective objective, Matrix responses);
 
 /// The sparseness term, which learning maximises.
 double sparseness(Objective objective, const Matrix& weights, const Matrix& patches);
@@ -19,9 +19,10 @@ double penalty(const Matrix& weights, const Matrix& patches, double lambda);
 
 // The gradients take the patches to be white, as the neurons do.
 
-/// What a neuron multiplies a patch by before adding it to its trace. Only `squares` uses
-/// `lateral` weights.
-Matrix drives(Objective objective, const Matrix& responses, const Matrix& lateral);
+/// What a neuron multiplies a patch by before adding it to its trace.
+Matrix pointwise_drives(Objective objective, Matrix responses);
+/// The same under `squares`, whose `lateral` weights hear the excess `squares`.
+Matrix lateral_drives(const Matrix& responses, const Matrix& squares, const Matrix& lateral);
 
 /// a^2 - 1, which neurons broadcast under `squares`.
 Matrix excess_squares(const Matrix& responses);

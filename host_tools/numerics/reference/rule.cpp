@@ -4,9 +4,11 @@
 #include <array>
 #include <cmath>
 #include <utility>
+#include <vector>
 
 #include "host_tools/numerics/linalg/product.hpp"
 #include "host_tools/numerics/reference/objectives.hpp"
+#include "host_tools/numerics/reference/vectorised.hpp"
 
 namespace qcortex::host::reference {
 namespace {
@@ -27,7 +29,7 @@ void Rule::present(std::span<const float> patch) {
   const auto position = static_cast<Eigen::Index>(state_.counters.patches++ % settings_.window);
   const Eigen::Index slot = position % State::block;
   auto x = state_.waiting.row(slot);
-  x = Eigen::Map<const Eigen::RowVectorXf>(patch.data(), settings_.inputs).cast<double>();
+  fill(x.data(), x.size(), [=](Eigen::Index i) { return patch[i]; });
   const double length = x.norm();
   if (length > real(settings_.contrast_limit)) x *= real(settings_.contrast_limit) / length;
 
@@ -58,16 +60,25 @@ void Rule::hear(const Matrix& patches, Eigen::Index position) {
   }
   if (shaped()) responses *= state_.gains.asDiagonal();
   show(Stage::response, responses);
-  Matrix drive = drives(settings_.objective, responses, state_.lateral_weights);
-  for (Eigen::Index n = 0; shaped() && n < drive.cols(); ++n) {
-    if (state_.polarity(n) > 0) continue;
-    drive.col(n) = 3.0 / 16 * responses.col(n).array().min(2.25).max(-2.25).cube();
-  }
+  Matrix drive = drives(std::move(responses));
   show(Stage::drive, drive);
   state_.traces += product(drive.transpose(), patches, threads_);
+}
+
+Matrix Rule::drives(Matrix responses) {
   if (settings_.objective == Objective::squares) {
-    state_.lateral_traces += gram(excess_squares(responses), threads_);
+    const Matrix squares = excess_squares(responses);
+    state_.lateral_traces += gram(squares, threads_);
+    return lateral_drives(responses, squares, state_.lateral_weights);
   }
+  std::vector<Eigen::Index> flat;
+  for (Eigen::Index n = 0; shaped() && n < responses.cols(); ++n) {
+    if (state_.polarity(n) < 0) flat.push_back(n);
+  }
+  const Matrix cubic = 3.0 / 16 * responses(Eigen::all, flat).array().min(2.25).max(-2.25).cube();
+  Matrix drive = pointwise_drives(settings_.objective, std::move(responses));
+  drive(Eigen::all, flat) = cubic;
+  return drive;
 }
 
 void Rule::end_window() {

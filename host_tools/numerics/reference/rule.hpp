@@ -26,6 +26,8 @@ class Rule {
 
  private:
   void hear(const Matrix& patches, Eigen::Index position);
+  /// Under `squares`, the neurons also add what they hear to their lateral traces.
+  Matrix drives(Matrix responses);
   void end_window();
   void update();
   void judge(double longest_gradient);

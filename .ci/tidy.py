@@ -134,7 +134,7 @@ def main(names: list[str]) -> int:
     jobs = [(file, clang_flags(entry)) for (file, _), entry in entries.items() if file in sources]
 
     # Sources that no build compiles, such as the fuzzers, borrow the program's flags.
-    program_flags = clang_flags(entries[ROOT / "host_tools/cli/program.cpp", ""])
+    program_flags = clang_flags(entries[ROOT / "host_tools/cli/manual.cpp", ""])
     program_flags.append("-isystem" + sysconfig.get_path("include"))  # for the Python binding
     # Those that a plain Makefile builds borrow a board's, and include the flat folder.
     board_flags = clang_flags(entries[ROOT / "firmware_model/boards/cortex_m/startup.cpp", ""])

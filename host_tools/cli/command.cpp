@@ -1,9 +1,11 @@
 #include "host_tools/cli/command.hpp"
 
+#include <fmt/ostream.h>
+
+#include <algorithm>
 #include <boost/program_options.hpp>
 #include <charconv>
 #include <cmath>
-#include <sstream>
 
 #include "host_tools/io/files/output_check.hpp"
 #include "host_tools/support/error.hpp"
@@ -12,8 +14,6 @@ namespace qcortex::host {
 namespace {
 
 namespace po = boost::program_options;
-
-std::string long_name(const Option& option) { return option.name.substr(0, option.name.find(',')); }
 
 po::options_description describe(const Command& command) {
   po::options_description description("Options", 100, 60);
@@ -31,12 +31,12 @@ po::options_description describe(const Command& command) {
 }
 
 void check(const Option& option, const std::vector<std::string>& values) {
-  if (values.size() > 1 && !option.repeats) fail("--{} is given twice", long_name(option));
+  if (values.size() > 1 && !option.repeats) fail("--{} is given twice", option.long_name());
   if (option.value.find('|') == std::string::npos) return;
   for (const std::string& value : values) {
     if (value.find('|') != std::string::npos ||
         ("|" + option.value + "|").find("|" + value + "|") == std::string::npos) {
-      fail("--{} must be one of {}, not '{}'", long_name(option), option.value, value);
+      fail("--{} must be one of {}, not '{}'", option.long_name(), option.value, value);
     }
   }
 }
@@ -69,8 +69,28 @@ Options join(std::initializer_list<Options> groups) {
   return all;
 }
 
-Arguments::Arguments(std::vector<std::string> inputs, Values given, Values fallbacks)
-    : inputs_(std::move(inputs)), given_(std::move(given)), fallbacks_(std::move(fallbacks)) {}
+Arguments::Arguments(const Command& command, const std::vector<std::string>& words) {
+  const auto description = describe(command);
+  try {
+    namespace style = po::command_line_style;
+    const auto parsed = po::command_line_parser(words)
+                            .options(description)
+                            .style(style::default_style & ~style::allow_guessing)
+                            .run();
+    for (const auto& word : parsed.options) {
+      auto& values = word.position_key >= 0 ? inputs_ : given_[word.string_key];
+      values.push_back(word.value.empty() ? "" : word.value.front());
+    }
+    refuse_patterns_as_outputs(parsed.options);
+  } catch (const po::error& error) {
+    fail("{}; see 'qcortex {} --help'", error.what(), command.name);
+  }
+  for (const Option& option : command.options) {
+    const std::string name = option.long_name();
+    if (has(name)) check(option, given_.at(name));
+    if (!option.fallback.empty()) fallbacks_[name] = {option.fallback};
+  }
+}
 
 std::vector<std::string> Arguments::list(const std::string& name) const {
   if (has(name)) return given_.at(name);
@@ -102,37 +122,31 @@ double Arguments::number(const std::string& name, double least, double most) con
   return value;
 }
 
-Arguments parse(const Command& command, const std::vector<std::string>& words) {
-  const auto description = describe(command);
-  std::vector<std::string> inputs;
-  Arguments::Values given;
-  Arguments::Values fallbacks;
-  try {
-    namespace style = po::command_line_style;
-    const auto parsed = po::command_line_parser(words)
-                            .options(description)
-                            .style(style::default_style & ~style::allow_guessing)
-                            .run();
-    for (const auto& word : parsed.options) {
-      auto& values = word.position_key >= 0 ? inputs : given[word.string_key];
-      values.push_back(word.value.empty() ? "" : word.value.front());
-    }
-    refuse_patterns_as_outputs(parsed.options);
-  } catch (const po::error& error) {
-    fail("{}; see 'qcortex {} --help'", error.what(), command.name);
-  }
-  for (const Option& option : command.options) {
-    const std::string name = long_name(option);
-    if (given.contains(name)) check(option, given.at(name));
-    if (!option.fallback.empty()) fallbacks[name] = {option.fallback};
-  }
-  return {std::move(inputs), std::move(given), std::move(fallbacks)};
+std::optional<std::string> Arguments::choice(const std::string& name) const {
+  return has(name) ? std::optional(text(name)) : std::nullopt;
 }
 
-std::string describe_options(const Command& command) {
-  std::ostringstream table;
-  table << describe(command);
-  return table.str();
+std::string Arguments::path(const std::string& name) const {
+  if (choice(name) == "") fail("--{} needs a file", name);
+  return choice(name).value_or("");
+}
+
+void Arguments::refuse_both(const std::string& one, const std::string& other) const {
+  if (has(one) && has(other)) fail("give --{} or --{}, not both", one, other);
+}
+
+void Arguments::refuse_without(const std::vector<std::string>& needs,
+                               const std::vector<std::string>& options) const {
+  if (std::ranges::any_of(needs, [&](const std::string& need) { return has(need); })) return;
+  for (const std::string& option : options) {
+    if (has(option)) fail("--{} needs --{}", option, fmt::join(needs, " or --"));
+  }
+}
+
+std::string command_help(const Command& command) {
+  return fmt::format("Usage: qcortex {} {} [OPTIONS]\n\n{}\n\n{}\nExample:\n  {}\n", command.name,
+                     command.usage, command.summary, fmt::streamed(describe(command)),
+                     command.example);
 }
 
 }  // namespace qcortex::host

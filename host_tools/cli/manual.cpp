@@ -1,8 +1,9 @@
-#include "host_tools/cli/manual.hpp"
-
 #include <fmt/core.h>
 
-#include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
+
+#include "host_tools/cli/command.hpp"
+#include "qcortex/engine.hpp"
 
 namespace qcortex::host {
 namespace {
@@ -20,20 +21,18 @@ std::string spellings(const Option& option, const std::string& separator) {
 }
 
 std::string roff(const std::string& text) {
-  std::string escaped = "\\&";
-  for (const char letter : text) {
-    if (letter == '\\') {
-      escaped += "\\e";
-    } else if (letter == '-') {
-      escaped += "\\-";
-    } else {
-      escaped += letter;
-    }
-  }
-  return escaped;
+  return "\\&" + boost::replace_all_copy(boost::replace_all_copy(text, "\\", "\\e"), "-", "\\-");
 }
 
 }  // namespace
+
+std::string version() {
+  std::string text = "qcortex " QCORTEX_VERSION "\nkernels:";
+  for (int kernel = 0; kernel < kernel_count(); ++kernel) {
+    text.append(" ").append(kernel_name(kernel));
+  }
+  return text + "\n";
+}
 
 std::string program_help(const std::vector<Command>& commands) {
   std::string help = fmt::format("qcortex: {}\n\nUsage: qcortex COMMAND [OPTIONS]\n\n", purpose);
@@ -45,11 +44,6 @@ std::string program_help(const std::vector<Command>& commands) {
                     "--version, --manual and --completion print the version, the manual page and\n"
                     "the bash completion script.\n\nExit status: {}\n",
                     exit_status);
-}
-
-std::string command_help(const Command& command) {
-  return fmt::format("Usage: qcortex {} {} [OPTIONS]\n\n{}\n\n{}\nExample:\n  {}\n", command.name,
-                     command.usage, command.summary, describe_options(command), command.example);
 }
 
 std::string manual_page(const std::vector<Command>& commands) {
@@ -79,8 +73,7 @@ std::string bash_completion(const std::vector<Command>& commands) {
     for (const Option& option : command.options) {
       flags += " " + spellings(option, " ");
       if (option.value.find('|') == std::string::npos) continue;
-      std::string choices = option.value;
-      std::replace(choices.begin(), choices.end(), '|', ' ');
+      const std::string choices = boost::replace_all_copy(option.value, "|", " ");
       cases += fmt::format("    {}:{}:*) words='{}' ;;\n", command.name,
                            spellings(option, ":*|" + command.name + ":"), choices);
     }

@@ -2,12 +2,17 @@
 
 #include <fmt/core.h>
 #include <unistd.h>
+
 #include <algorithm>
 #include <atomic>
 #include <csignal>
 #include <cstdio>
+#include <nlohmann/json.hpp>
 #include <set>
+
 #include "host_tools/io/files/output_file.hpp"
+#include "host_tools/support/error.hpp"
+#include "host_tools/support/parallel.hpp"
 #include "host_tools/support/quoting.hpp"
 
 namespace qcortex::host {
@@ -55,6 +60,11 @@ void handle(int signal, void (*handler)(int)) {
   sigaction(signal, &action, nullptr);
 }
 
+bool is_ignored(int signal) {
+  struct sigaction action {};
+  return sigaction(signal, nullptr, &action) == 0 && action.sa_handler == SIG_IGN;
+}
+
 /// The signal comes again, without a handler, when this one returns.
 void end_process(int signal) {
   remove_temporary_files();
@@ -71,17 +81,13 @@ Callbacks terminal_callbacks() {
 
 void clean_up_on_interrupts() {
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-    struct sigaction action {};
-    sigaction(signal, nullptr, &action);
-    if (action.sa_handler != SIG_IGN) handle(signal, end_process);
+    if (!is_ignored(signal)) handle(signal, end_process);
   }
 }
 
 void catch_interrupts() {
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-    struct sigaction action {};
-    sigaction(signal, nullptr, &action);
-    if (signal == SIGHUP && action.sa_handler == SIG_IGN) continue;  // under nohup
+    if (signal == SIGHUP && is_ignored(signal)) continue;  // under nohup
     handle(signal, [](int caught) {
       asked_to_stop = true;
       if (caught == SIGINT) handle(SIGINT, end_process);
@@ -91,8 +97,7 @@ void catch_interrupts() {
 
 void register_flags(const std::vector<Command>& commands) {
   for (const Command& command : commands) {
-    for (const Option& option : command.options)
-      flags.insert(option.name.substr(0, option.name.find(',')));
+    for (const Option& option : command.options) flags.insert(option.long_name());
   }
 }
 
@@ -106,6 +111,28 @@ std::string with_flags(std::string_view message) {
     if (flags.contains(name)) text.replace(open, close - open + 1, "--" + name);
   }
   return text;
+}
+
+Options common_options() {
+  return {{"threads", "N", "threads to use; results do not depend on it (default: every core)"},
+          {"json", "", "print the summary as one JSON object"}};
+}
+
+int thread_count(const Arguments& arguments) {
+  return arguments.has("threads") ? static_cast<int>(arguments.integer("threads", 1, 256))
+                                  : available_cores();
+}
+
+void check_binary_to_stdout(const Arguments& arguments, const std::string& flag) {
+  if (isatty(STDOUT_FILENO) != 0) fail("{} - writes binary data: pipe it into a program", flag);
+  if (arguments.has("json")) fail("--json and {} - cannot share standard output", flag);
+}
+
+void print_summary(const Arguments& arguments, const nlohmann::ordered_json& figures,
+                   std::string_view words) {
+  constexpr auto any_file_name = nlohmann::json::error_handler_t::replace;
+  fmt::print("{}\n", arguments.has("json") ? figures.dump(-1, ' ', false, any_file_name)
+                                           : printable(with_flags(words)));
 }
 
 }  // namespace qcortex::host

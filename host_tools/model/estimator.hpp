@@ -5,7 +5,7 @@
 #include <vector>
 #include "host_tools/io/readers/memory.hpp"
 #include "host_tools/io/readers/signal_source.hpp"
-#include "host_tools/model/encoding/selection.hpp"
+#include "host_tools/model/encoding/encoder.hpp"
 #include "host_tools/model/run/plan.hpp"
 #include "host_tools/model/trainer.hpp"
 #include "host_tools/support/feedback.hpp"

@@ -11,7 +11,7 @@
 #include <utility>
 
 #include "firmware_model/server.hpp"
-#include "host_tools/device/board/board_trainer.hpp"
+#include "host_tools/device/board/board.hpp"
 #include "qcortex/random.hpp"
 
 using namespace qcortex;

@@ -11,7 +11,7 @@
 
 #include "firmware_model/mapped_flash.hpp"
 #include "firmware_model/server.hpp"
-#include "host_tools/device/board/board_trainer.hpp"
+#include "host_tools/device/board/board.hpp"
 #include "qcortex/random.hpp"
 
 using namespace qcortex;
@@ -66,7 +66,7 @@ class TestConnection final : public Connection {
     thread_ = std::thread([&board] { board.run(); });
   }
   ~TestConnection() override {
-    shutdown(file(), SHUT_RDWR);
+    shutdown(file_, SHUT_RDWR);
     thread_.join();
     close(board_.line);
   }

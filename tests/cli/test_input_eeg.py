@@ -181,6 +181,15 @@ def test_a_damaged_dataset_is_refused(tmp_path):
         assert any(cause in refused(path) for cause in ("damaged", "cut short"))
 
 
+@pytest.mark.parametrize("kind", [object, [("a", "f8"), ("b", "f8")]], ids=["cells", "structs"])
+@pytest.mark.parametrize("name", ["in.set", "in.mat"])
+def test_a_wrong_count_of_cells_or_structs_is_refused_before_they_are_made(tmp_path, kind, name):
+    plain = eeglab(tmp_path / "in.set", DATA, LABELS, etc=np.zeros((7, 9), kind)).read_bytes()
+    spoilt = plain.replace(np.int32([7, 9]).tobytes(), np.int32([7, 2**22 + 9]).tobytes())
+    (tmp_path / name).write_bytes(spoilt)
+    assert "an array's size is wrong" in refused(tmp_path / name)
+
+
 def test_no_patient_details_reach_a_model_or_a_report(recording, tmp_path):
     for path in recording(EEG, events=EVENTS), eeglab(tmp_path / "in.set", DATA, LABELS):
         told = run("learn", path, "-o", tmp_path / "m.npz", "--json")

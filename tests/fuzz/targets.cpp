@@ -10,7 +10,7 @@
 #include "host_tools/io/files/zip.hpp"
 #include "host_tools/io/readers/images/still.hpp"
 #include "host_tools/io/readers/input_file.hpp"
-#include "host_tools/io/writers/eeg_writers.hpp"
+#include "host_tools/io/writers/row_writer.hpp"
 #include "host_tools/model/trainer.hpp"
 
 namespace qcortex::host {
@@ -34,8 +34,8 @@ void drain(SignalSource& signals) {
 
 void drain(const InputFile& file) {
   if (const auto* signals = std::get_if<SignalFile>(&file)) return drain(*join_signals({*signals}));
-  const auto reader = std::get<0>(file)->read();
-  while (const std::optional<Image> image = reader->next()) {
+  const ImageReader next = std::get<0>(file).read(0);
+  while (const std::optional<Image> image = next()) {
     if (!image->pixels.allFinite()) std::abort();
   }
 }

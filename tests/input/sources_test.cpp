@@ -25,9 +25,9 @@ TEST_CASE("the built-in photographs are the files of data/photographs") {
   REQUIRE(built_in.size() == on_disk.size());
   CHECK(built_in_credits() == MappedFile("data/photographs/CREDITS.md").bytes());
   for (std::size_t i = 0; i < built_in.size(); ++i) {
-    CHECK(on_disk[i]->name().ends_with(built_in[i]->name()));
-    CHECK((built_in[i]->read()->next().value_or(Image{}).pixels ==
-           on_disk[i]->read()->next().value_or(Image{}).pixels));
+    CHECK(on_disk[i].name.ends_with(built_in[i].name));
+    CHECK((built_in[i].read(0)().value_or(Image{}).pixels ==
+           on_disk[i].read(0)().value_or(Image{}).pixels));
   }
 }
 

@@ -1,11 +1,9 @@
 #include <fmt/core.h>
 
-#include "host_tools/cli/options/feed.hpp"
 #include "host_tools/cli/options/input.hpp"
-#include "host_tools/cli/options/live.hpp"
 #include "host_tools/cli/options/rule.hpp"
 #include "host_tools/cli/options/study.hpp"
-#include "host_tools/cli/summary.hpp"
+#include "host_tools/cli/terminal.hpp"
 #include "host_tools/studies/comparison/comparison_report.hpp"
 #include "host_tools/studies/comparison/live_comparison.hpp"
 #include "host_tools/studies/comparison/saved_models.hpp"

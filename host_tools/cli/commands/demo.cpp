@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "host_tools/cli/summary.hpp"
+#include "host_tools/cli/terminal.hpp"
 #include "host_tools/io/files/output_check.hpp"
 #include "host_tools/io/files/output_file.hpp"
 #include "host_tools/io/whitening/whitening_file.hpp"

@@ -1,26 +1,23 @@
 #include <nlohmann/json.hpp>
 
-#include "host_tools/cli/options/feed.hpp"
+#include "host_tools/cli/options/input.hpp"
 #include "host_tools/cli/options/rule.hpp"
-#include "host_tools/cli/options/selection.hpp"
-#include "host_tools/cli/summary.hpp"
+#include "host_tools/cli/terminal.hpp"
 #include "host_tools/io/files/output_check.hpp"
 #include "host_tools/io/whitening/whitening_file.hpp"
 #include "host_tools/model/encoding/encoding.hpp"
-#include "host_tools/model/encoding/rawness.hpp"
 #include "host_tools/support/error.hpp"
 
 namespace qcortex::host {
 namespace {
 
 EncodingSettings read_settings(const Arguments& arguments) {
-  EncodingSettings settings{.any_scale = arguments.has("any-scale"),
+  EncodingSettings settings{.codes = arguments.path("output"),
+                            .reconstruction = arguments.path("reconstruct"),
+                            .any_scale = arguments.has("any-scale"),
                             .threads = thread_count(arguments)};
-  if (arguments.has("output")) settings.codes = arguments.text("output");
-  if (arguments.has("reconstruct")) settings.reconstruction = arguments.text("reconstruct");
-  if (arguments.has("sample-rate"))
-    settings.sample_rate = arguments.integer("sample-rate", 1, 100'000'000);
-  if (arguments.has("stride")) settings.stride = arguments.integer("stride", 1, 1'000'000);
+  arguments.read(settings.sample_rate, "sample-rate", 1, 100'000'000);
+  arguments.read(settings.stride, "stride", 1, 1'000'000);
   if (settings.codes.empty() && settings.reconstruction.empty()) {
     fail("give -o for the codes, --reconstruct for the reconstruction, or both");
   }

@@ -1,8 +1,7 @@
 #include <nlohmann/json.hpp>
 
-#include "host_tools/cli/summary.hpp"
+#include "host_tools/cli/terminal.hpp"
 #include "host_tools/device/export/c_header.hpp"
-#include "host_tools/device/export/device_model.hpp"
 #include "host_tools/io/files/output_check.hpp"
 #include "host_tools/model/live/trackers.hpp"
 #include "host_tools/support/error.hpp"
@@ -65,7 +64,7 @@ int export_live(const Arguments& arguments, const Model& model, const std::strin
 int run(const Arguments& arguments) {
   if (arguments.inputs().size() != 1)
     fail("export takes one model, from 'qcortex learn' or 'track'");
-  if (arguments.has("frozen") && arguments.has("live")) fail("give --frozen or --live, not both");
+  arguments.refuse_both("frozen", "live");
   const std::string output = arguments.text("output");
   const std::string name = arguments.text("name");
   check_header_name(name);
@@ -88,15 +87,13 @@ int run(const Arguments& arguments) {
                   model.weights.cols(), precision_name(model.design),
                   saved.design.floating ? ", rounded from float" : "", model.state.size());
   if (whitening) {
-    const std::size_t bytes = 2 * (whitening->matrix.size() + whitening->fine.size()) +
-                              8 * whitening->offsets.size() + whitening->shifts.size();
     figures.update({{"raw_inputs", model.whitening->raw()},
                     {"scale", whitening->scale},
-                    {"whitening_bytes", bytes},
+                    {"whitening_bytes", whitening->bytes()},
                     {"whitening_error", whitening->error}});
     words +=
         fmt::format("Whitening of {} raw values at {:g} counts per unit (--scale): {} bytes.\n",
-                    model.whitening->raw(), whitening->scale, bytes);
+                    model.whitening->raw(), whitening->scale, whitening->bytes());
   } else {
     words += "The model holds no whitening, so the device needs white samples.\n";
   }

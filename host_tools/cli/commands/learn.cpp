@@ -4,10 +4,9 @@
 #include <optional>
 
 #include "host_tools/cli/options/board.hpp"
-#include "host_tools/cli/options/feed.hpp"
+#include "host_tools/cli/options/input.hpp"
 #include "host_tools/cli/options/remembered.hpp"
 #include "host_tools/cli/options/rule.hpp"
-#include "host_tools/cli/summary.hpp"
 #include "host_tools/cli/terminal.hpp"
 #include "host_tools/io/files/output_check.hpp"
 #include "host_tools/model/run/cautions.hpp"

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "host_tools/cli/options/feed.hpp"
+#include "host_tools/cli/options/input.hpp"
 #include "host_tools/cli/options/rule.hpp"
-#include "host_tools/cli/summary.hpp"
+#include "host_tools/cli/terminal.hpp"
 #include "host_tools/io/feeds/dataset.hpp"
 #include "host_tools/model/batch.hpp"
 #include "host_tools/studies/paper/report.hpp"

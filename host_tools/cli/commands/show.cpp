@@ -1,13 +1,12 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "host_tools/cli/options/feed.hpp"
 #include "host_tools/cli/options/input.hpp"
-#include "host_tools/cli/summary.hpp"
+#include "host_tools/cli/terminal.hpp"
 #include "host_tools/io/feeds/dataset.hpp"
 #include "host_tools/io/files/output_check.hpp"
 #include "host_tools/io/readers/text.hpp"
-#include "host_tools/model/encoding/rawness.hpp"
+#include "host_tools/model/encoding/encoding.hpp"
 #include "host_tools/studies/show/exhibit.hpp"
 #include "host_tools/support/error.hpp"
 #include "host_tools/support/quoting.hpp"

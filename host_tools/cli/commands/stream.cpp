@@ -1,15 +1,11 @@
-#include <unistd.h>
-
-#include <limits>
 #include <nlohmann/json.hpp>
 
-#include "host_tools/cli/options/feed.hpp"
-#include "host_tools/cli/summary.hpp"
+#include "host_tools/cli/options/input.hpp"
+#include "host_tools/cli/terminal.hpp"
 #include "host_tools/io/feeds/drain.hpp"
 #include "host_tools/io/feeds/wire.hpp"
 #include "host_tools/io/files/output_check.hpp"
-#include "host_tools/io/files/output_file.hpp"
-#include "host_tools/io/writers/background_writer.hpp"
+#include "host_tools/io/writers/row_writer.hpp"
 #include "host_tools/support/error.hpp"
 #include "host_tools/support/feedback.hpp"
 
@@ -35,10 +31,9 @@ std::unique_ptr<Feed> open(const Arguments& arguments) {
 int run(const Arguments& arguments) {
   const std::string output = arguments.text("output");
   const bool piped = output == "-";
-  if (piped && isatty(STDOUT_FILENO) != 0) fail("-o - writes binary data: pipe it into a program");
-  if (piped && arguments.has("json")) fail("--json and -o - cannot share standard output");
+  if (piped) check_binary_to_stdout(arguments, "-o");
   std::optional<std::uint64_t> patches;
-  if (arguments.has("patches")) patches = arguments.integer("patches", 1, std::int64_t{1} << 53);
+  arguments.read(patches, "patches", 1, std::int64_t{1} << 53);
 
   const auto feed = open(arguments);
   if (!patches && !feed->is_pipe()) patches = feed->length().value_or(paper_patches);
@@ -53,7 +48,7 @@ int run(const Arguments& arguments) {
   std::uint64_t written = 0;
   {
     Progress progress("streaming", patches.value_or(0));
-    drain(*feed, patches.value_or(std::numeric_limits<std::uint64_t>::max()), [&](RowsView rows) {
+    drain(*feed, patches.value_or(UINT64_MAX), [&](RowsView rows) {
       writer->write(rows);
       written += rows.rows();
       if (!piped) progress.show(written);  // else the reader has the terminal

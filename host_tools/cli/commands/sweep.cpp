@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "host_tools/cli/options/study.hpp"
-#include "host_tools/cli/summary.hpp"
+#include "host_tools/cli/terminal.hpp"
 #include "host_tools/studies/sweep/cell_store.hpp"
 #include "host_tools/studies/sweep/sweep_report.hpp"
 #include "host_tools/support/error.hpp"

@@ -1,22 +1,14 @@
-#include "host_tools/model/live/track.hpp"
-
-#include <unistd.h>
-
 #include <chrono>
-#include <csignal>
 #include <nlohmann/json.hpp>
 #include <optional>
 
 #include "host_tools/cli/options/board.hpp"
 #include "host_tools/cli/options/input.hpp"
-#include "host_tools/cli/options/live.hpp"
 #include "host_tools/cli/options/rule.hpp"
-#include "host_tools/cli/options/selection.hpp"
-#include "host_tools/cli/summary.hpp"
 #include "host_tools/cli/terminal.hpp"
-#include "host_tools/device/board/board_tracker.hpp"
 #include "host_tools/io/files/output_check.hpp"
-#include "host_tools/io/writers/bare_writer.hpp"
+#include "host_tools/io/writers/row_writer.hpp"
+#include "host_tools/model/live/track.hpp"
 #include "host_tools/numerics/pca/whitening.hpp"
 #include "host_tools/support/error.hpp"
 #include "host_tools/support/feedback.hpp"
@@ -24,38 +16,25 @@
 namespace qcortex::host {
 namespace {
 
-std::string path_of(const Arguments& arguments, const std::string& option) {
-  if (!arguments.has(option)) return "";
-  if (arguments.text(option).empty()) fail("--{} needs a file", option);
-  return arguments.text(option);
-}
-
-bool uses_standard_output(const Arguments& arguments) {
-  return path_of(arguments, "codes") == "-" || path_of(arguments, "reconstruct") == "-";
-}
-
 void check_outputs(const Arguments& arguments, std::vector<std::string> inputs) {
   std::vector<std::pair<std::string, std::string>> earlier;
   for (const auto& [option, kind] : {std::pair{"output", OutputKind::model},
                                      {"record", OutputKind::record},
                                      {"codes", OutputKind::codes},
                                      {"reconstruct", OutputKind::signals}}) {
-    const std::string path = path_of(arguments, option);
+    const std::string path = arguments.path(option);
     const bool rows = kind == OutputKind::codes || kind == OutputKind::signals;
     for (const auto& [other, other_path] : earlier) {
       if (same_place(path, other_path)) fail("--{} and --{} name the same file", other, option);
     }
     if (!path.empty()) earlier.emplace_back(option, path);
     if (rows && path == "-") {
-      if (isatty(STDOUT_FILENO) != 0)
-        fail("--{} - writes binary data: pipe it into a program", option);
-      if (arguments.has("json")) fail("--json and --{} - cannot share standard output", option);
+      check_binary_to_stdout(arguments, std::string("--") + option);
     } else if (!path.empty()) {
-      rows&& takes_bare_rows(path) ? check_output(path, OutputKind::bare_rows, inputs)
-                                   : check_output(path, kind, inputs);
+      check_output(path, rows && takes_bare_rows(path) ? OutputKind::bare_rows : kind, inputs);
     }
     if (kind == OutputKind::model)
-      inputs.push_back(path_of(arguments, "resume"));  // -o alone may replace it
+      inputs.push_back(arguments.path("resume"));  // -o alone may replace it
   }
   if (earlier.empty()) fail("give -o, --codes, --reconstruct or --record");
 }
@@ -86,16 +65,13 @@ OnlineEstimator make_estimator(const Arguments& arguments, LiveSource& source,
 }
 
 TrackOutputs read_outputs(const Arguments& arguments, int neurons) {
-  if (arguments.has("record-every") && !arguments.has("record"))
-    fail("--record-every needs --record");
-  TrackOutputs outputs{
-      path_of(arguments, "codes"),
-      path_of(arguments, "reconstruct"),
-      path_of(arguments, "record"),
-      static_cast<std::uint64_t>(arguments.integer("record-every", 1, 1'000'000'000)),
-      read_selection(arguments, neurons),
-      read_element(arguments)};
-  if (arguments.has("sample-rate")) outputs.sample_rate = arguments.number("sample-rate", 1, 1e8);
+  arguments.refuse_without({"record"}, {"record-every"});
+  TrackOutputs outputs{{arguments.path("codes"), arguments.path("reconstruct")},
+                       arguments.path("record")};
+  arguments.read(outputs.record_every, "record-every", 1, 1'000'000'000);
+  arguments.read(outputs.sample_rate, "sample-rate", 1, 1e8);
+  outputs.selection = read_selection(arguments, neurons);
+  outputs.bare_samples = read_element(arguments);
   if (!outputs.selection.takes_all() && outputs.codes.empty() && outputs.reconstruction.empty()) {
     fail("--without, --only and --threshold need --reconstruct or --codes");
   }
@@ -136,21 +112,23 @@ void summarise(const Arguments& arguments, const OnlineEstimator& estimator,
     figures["model"] = arguments.text("output");
     words += "\nmodel: " + arguments.text("output");
   }
-  if (!uses_standard_output(arguments)) print_summary(arguments, figures, words);
+  if (arguments.path("codes") != "-" && arguments.path("reconstruct") != "-")
+    print_summary(arguments, figures, words);
 }
 
 int run(const Arguments& arguments) {
   const auto began = std::chrono::steady_clock::now();
-  if (arguments.has("model") && arguments.has("resume")) fail("give --model or --resume, not both");
-  const std::string resumed = path_of(arguments, "resume");
-  const std::string start = resumed + path_of(arguments, "model");
+  arguments.refuse_both("model", "resume");
+  const std::string resumed = arguments.path("resume");
+  const std::string start = resumed + arguments.path("model");
   check_outputs(arguments, arguments.inputs());
   const std::optional<BoardSettings> device = read_line_settings(arguments);
+  if (device && arguments.has("kernel")) fail("--kernel is for the host: a board runs its fastest");
   const std::optional<Model> model =
       start.empty() ? std::nullopt : std::optional(load_model(start));
   LiveSource source = open_live_source(arguments, model ? &*model : nullptr);
   std::vector<std::string> inputs = source.files();
-  inputs.push_back(path_of(arguments, "model"));
+  inputs.push_back(arguments.path("model"));
   check_outputs(arguments, inputs);
 
   OnlineEstimator estimator = make_estimator(arguments, source, model);
@@ -171,7 +149,6 @@ int run(const Arguments& arguments) {
   }
 
   catch_interrupts();
-  std::signal(SIGPIPE, SIG_IGN);  // the model is saved even if the reader ends first
   track(source, estimator, outputs, saver ? &*saver : nullptr);
   if (interrupted() && !source.is_pipe())
     note("interrupted; no codes or reconstruction are written");

@@ -1,10 +1,9 @@
 #include <nlohmann/json.hpp>
 
-#include "host_tools/cli/options/feed.hpp"
-#include "host_tools/cli/summary.hpp"
+#include "host_tools/cli/options/input.hpp"
+#include "host_tools/cli/terminal.hpp"
 #include "host_tools/io/feeds/source.hpp"
 #include "host_tools/io/files/output_check.hpp"
-#include "host_tools/io/files/output_file.hpp"
 #include "host_tools/io/whitening/estimate.hpp"
 #include "host_tools/io/whitening/whitening_file.hpp"
 #include "host_tools/support/error.hpp"

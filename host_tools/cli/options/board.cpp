@@ -1,35 +1,35 @@
 #include "host_tools/cli/options/board.hpp"
 
-#include <algorithm>
-
-#include "host_tools/cli/options/hardware.hpp"
-#include "host_tools/device/board/emulator.hpp"
 #include "host_tools/support/error.hpp"
 
 namespace qcortex::host {
 namespace {
 
-firmware::Overflow read_overflow(const Arguments& arguments) {
-  const std::string policy = arguments.text("overflow");
-  if (policy == "wait") return firmware::Overflow::wait;
-  return policy == "drop-oldest" ? firmware::Overflow::drop_oldest
-                                 : firmware::Overflow::drop_newest;
-}
+constexpr double a_day = 86400;
 
-void refuse_idle_options(const Arguments& arguments, bool board, bool device) {
-  const auto require = [&](bool met, const char* need, std::initializer_list<const char*> options) {
-    for (const char* option : options) {
-      if (arguments.has(option) && !met) fail("--{} needs {}", option, need);
-    }
-  };
-  require(arguments.has("board"), "--board", {"firmware"});
-  require(arguments.has("port"), "--port", {"baud", "from-flash"});
-  require(arguments.has("sensor-rate"), "--sensor-rate", {"overflow", "device-speed"});
-  require(board, "--board or --port", {"timeout", "flash-every"});
-  require(device, "--board, --port or --sensor-rate", {"fifo"});
-  for (const auto& [one, other] : {std::pair{"board", "port"}, {"from-flash", "resume"}}) {
-    if (arguments.has(one) && arguments.has(other)) fail("give --{} or --{}, not both", one, other);
-  }
+/// Nothing if no firmware is asked for. Refuses options that would have no effect.
+std::optional<BoardSettings> read_board_settings(const Arguments& arguments) {
+  const std::optional<BoardSettings> line = read_line_settings(arguments);
+  arguments.refuse_without({"sensor-rate"}, {"overflow", "device-speed"});
+  arguments.refuse_without({"board", "port"}, {"timeout", "flash-every"});
+  arguments.refuse_without({"board", "port", "sensor-rate", "raw-scale"}, {"fifo"});
+  arguments.refuse_both("from-flash", "resume");
+  if (!line && !arguments.has("sensor-rate") && !arguments.has("raw-scale")) return {};
+
+  BoardSettings settings = line.value_or(BoardSettings{.timeout = a_day});
+  settings.from_flash = arguments.has("from-flash");
+  arguments.read(settings.sensor_rate, "sensor-rate", 0.01, 1e9);
+  arguments.read(settings.device_speed, "device-speed", 1e3, 1e12);
+  arguments.read(settings.raw_scale, "raw-scale", 1e-12, 1e12);
+  firmware::Setup& setup = settings.setup;
+  const std::string policy = arguments.text("overflow");
+  setup.overflow = policy == "wait"          ? firmware::Overflow::wait
+                   : policy == "drop-oldest" ? firmware::Overflow::drop_oldest
+                                             : firmware::Overflow::drop_newest;
+  arguments.read(setup.fifo, "fifo", 2, firmware::largest_fifo);
+  arguments.read(setup.store_every, "flash-every", 1, UINT32_MAX);
+  if (arguments.has("kernel")) setup.kernel = firmware::name_from(arguments.text("kernel").c_str());
+  return settings;
 }
 
 }  // namespace
@@ -59,33 +59,29 @@ Options board_options() {
       {"fifo", "N", "patches in the device's FIFO (default: 192, or what fits)"}};
 }
 
-std::optional<BoardSettings> read_board_settings(const Arguments& arguments) {
-  const auto has = [&](const char* option) { return arguments.has(option); };
-  const bool board = has("board") || has("port");
-  const bool device = board || has("sensor-rate") || has("raw-scale");
-  refuse_idle_options(arguments, board, device);
-  if (!device) return std::nullopt;
+Options line_options() {
+  Options options{
+      {"board", "NAME", "run on an emulated board, such as microbit, mps2-an386 or mps3-an547"}};
+  for (const Option& option : board_options()) {
+    for (const char* name : {"firmware", "port", "baud", "timeout"}) {
+      if (option.name == name) options.push_back(option);
+    }
+  }
+  return options;
+}
 
-  constexpr double a_day = 86400;
-  BoardSettings settings;
-  settings.emulated = has("board");
-  settings.timeout = board ? arguments.number("timeout", 0.01, a_day) : a_day;
-  settings.from_flash = has("from-flash");
-  if (has("sensor-rate")) settings.sensor_rate = arguments.number("sensor-rate", 0.01, 1e9);
-  if (has("device-speed")) settings.device_speed = arguments.number("device-speed", 1e3, 1e12);
-  if (has("raw-scale")) settings.raw_scale = arguments.number("raw-scale", 1e-12, 1e12);
-  firmware::Setup& setup = settings.setup;
-  setup.overflow = read_overflow(arguments);
-  if (has("fifo")) setup.fifo = arguments.integer("fifo", 2, firmware::largest_fifo);
-  if (has("flash-every")) setup.store_every = arguments.integer("flash-every", 1, UINT32_MAX);
-  if (has("kernel")) setup.kernel = firmware::name_from(arguments.text("kernel").c_str());
-  return settings;
+std::optional<BoardSettings> read_line_settings(const Arguments& arguments) {
+  arguments.refuse_without({"board"}, {"firmware"});
+  arguments.refuse_without({"port"}, {"baud", "from-flash"});
+  arguments.refuse_both("board", "port");
+  if (!arguments.has("board") && !arguments.has("port")) return {};
+  return BoardSettings{arguments.has("board"), arguments.number("timeout", 0.01, a_day)};
 }
 
 std::unique_ptr<Connection> connect_device(const Arguments& arguments) {
   if (arguments.has("port")) {
     std::optional<int> baud;
-    if (arguments.has("baud")) baud = arguments.integer("baud", 50, 4'000'000);
+    arguments.read(baud, "baud", 50, 4'000'000);
     return open_serial(arguments.text("port"), baud);
   }
   if (!arguments.has("board")) return start_local_firmware();
@@ -95,11 +91,28 @@ std::unique_ptr<Connection> connect_device(const Arguments& arguments) {
 }
 
 std::unique_ptr<Trainer> make_board_trainer(const Arguments& arguments, const Model& start) {
-  if (auto rtl = make_rtl_board(arguments, start, board_options())) return rtl;
+  if (arguments.choice("board") == "rtl") {
+    for (const Option& option : board_options()) {
+      if (option.name != "board" && option.name != "physical-neurons" && arguments.has(option.name))
+        fail("--board rtl lacks --{}, which is for firmware", option.name);
+    }
+    return make_rtl_trainer(read_hardware(arguments, start.design), start);
+  }
+  if (arguments.has("physical-neurons")) fail("--physical-neurons needs --board rtl");
   const std::optional<BoardSettings> settings = read_board_settings(arguments);
   if (!settings) return nullptr;
   if (start.design.floating) fail("the firmware has integers only; choose --precision q16 or q8");
   return make_board_trainer(connect_device(arguments), *settings, start);
+}
+
+Option physical_neurons_option() {
+  return {"physical-neurons", "N",
+          "how many neurons the Verilog has, to serve the layer's in turn (default: 2)"};
+}
+
+Hardware read_hardware(const Arguments& arguments, const Design& design) {
+  if (!arguments.has("physical-neurons")) return hardware_for(design, {});
+  return hardware_for(design, arguments.integer("physical-neurons", 1, max_neurons));
 }
 
 }  // namespace qcortex::host

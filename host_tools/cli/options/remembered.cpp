@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 #include <vector>
-#include "host_tools/cli/options/feed.hpp"
+#include "host_tools/cli/options/input.hpp"
 #include "host_tools/support/error.hpp"
 #include "qcortex/crc.hpp"
 

@@ -1,8 +1,8 @@
 #include "host_tools/cli/options/rule.hpp"
 
 #include <fmt/format.h>
-#include "host_tools/cli/options/feed.hpp"
-#include "host_tools/cli/summary.hpp"
+#include "host_tools/cli/options/input.hpp"
+#include "host_tools/cli/terminal.hpp"
 
 namespace qcortex::host {
 namespace {
@@ -44,22 +44,19 @@ Options design_options() {
 }
 
 RuleChoices read_rule_choices(const Arguments& arguments) {
-  const auto text = [&](const char* name) {
-    return arguments.has(name) ? std::optional(arguments.text(name)) : std::nullopt;
-  };
-  RuleChoices rule{.precision = text("precision"),
+  RuleChoices rule{.precision = arguments.choice("precision"),
                    .bits = arguments.list("bits"),
                    .rounding = arguments.list("rounding"),
-                   .objective = text("objective"),
-                   .decorrelation = text("decorrelation"),
-                   .reversal = text("reversal"),
-                   .polarity = text("polarity"),
+                   .objective = arguments.choice("objective"),
+                   .decorrelation = arguments.choice("decorrelation"),
+                   .reversal = arguments.choice("reversal"),
+                   .polarity = arguments.choice("polarity"),
                    .batch = arguments.has("batch")};
   if (arguments.has("seed")) rule.seed = read_seed(arguments);
-  if (arguments.has("neurons")) rule.neurons = arguments.integer("neurons", 1, max_neurons);
-  if (arguments.has("window")) rule.window = arguments.integer("window", 1, max_window);
-  if (arguments.has("anneal")) rule.anneal = arguments.integer("anneal", 0, 1'000'000'000);
-  if (arguments.has("fine")) rule.fine = arguments.integer("fine", 0, 10'000);
+  arguments.read(rule.neurons, "neurons", 1, max_neurons);
+  arguments.read(rule.window, "window", 1, max_window);
+  arguments.read(rule.anneal, "anneal", 0, 1'000'000'000);
+  arguments.read(rule.fine, "fine", 0, 10'000);
   for (const RuleConstant& each : rule_constants) {
     if (arguments.has(each.name)) rule.constants[each.name] = arguments.number(each.name, 0, 255);
   }

@@ -1,6 +1,7 @@
-#include "host_tools/cli/options/selection.hpp"
+#include "host_tools/cli/options/rule.hpp"
 
 #include <algorithm>
+#include <boost/algorithm/string/split.hpp>
 #include <charconv>
 
 #include "host_tools/support/error.hpp"
@@ -11,30 +12,17 @@ namespace {
 /// Which neurons a list such as "0,3-5" names.
 std::vector<bool> named_neurons(const std::string& option, const std::string& list, int neurons) {
   std::vector<bool> named(neurons);
-  const char* at = list.data();
-  const char* end = at + list.size();
-  const auto require = [&](bool holds) {
-    if (holds) return;
-    fail("--{} must list neurons from 0 to {}, such as 0,3-5, not '{}'", option, neurons - 1, list);
-  };
-  const auto number = [&] {
-    int value = -1;
-    at = std::from_chars(at, end, value).ptr;
-    require(value >= 0 && value < neurons);
-    return value;
-  };
-  const auto accept = [&](char mark) {
-    const bool found = at != end && *at == mark;
-    if (found) ++at;
-    return found;
-  };
-  do {
-    const int first = number();
-    const int last = accept('-') ? number() : first;
-    require(first <= last);
+  std::vector<std::string> ranges;
+  for (const std::string_view range : boost::split(ranges, list, [](char c) { return c == ','; })) {
+    int first = -1;
+    const char* at = std::from_chars(range.begin(), range.end(), first).ptr;
+    int last = at == range.end() ? first : -1;
+    if (at != range.end() && *at == '-') at = std::from_chars(at + 1, range.end(), last).ptr;
+    if (at != range.end() || first < 0 || first > last || last >= neurons)
+      fail("--{} must list neurons from 0 to {}, such as 0,3-5, not '{}'", option, neurons - 1,
+           list);
     std::fill(named.begin() + first, named.begin() + last + 1, true);
-  } while (accept(','));
-  require(at == end);
+  }
   return named;
 }
 
@@ -47,18 +35,14 @@ Options selection_options() {
 }
 
 Selection read_selection(const Arguments& arguments, int neurons) {
-  Selection selection;
-  if (arguments.has("threshold")) {
-    selection.threshold = static_cast<float>(arguments.number("threshold", 0, 1e6));
-  }
-  const bool only = arguments.has("only");
-  if (only && arguments.has("without")) fail("give --without or --only, not both");
-  selection.only = only;
-  const std::string option = only ? "only" : "without";
+  arguments.refuse_both("without", "only");
+  Selection selection{.only = arguments.has("only")};
+  arguments.read(selection.threshold, "threshold", 0, 1e6);
+  const std::string option = selection.only ? "only" : "without";
   if (!arguments.has(option)) return selection;
   const std::vector<bool> named = named_neurons(option, arguments.text(option), neurons);
   for (int neuron = 0; neuron < neurons; ++neuron) {
-    if (named[neuron] != only) selection.left_out.push_back(neuron);
+    if (named[neuron] != selection.only) selection.left_out.push_back(neuron);
   }
   return selection;
 }

@@ -1,6 +1,6 @@
 #include "host_tools/cli/options/study.hpp"
 
-#include "host_tools/cli/options/feed.hpp"
+#include "host_tools/cli/options/input.hpp"
 #include "host_tools/cli/options/rule.hpp"
 #include "host_tools/model/recording_design.hpp"
 #include "host_tools/studies/comparison/judge.hpp"
@@ -43,9 +43,7 @@ Study open_study(const Arguments& arguments) {
     design = design_for_data();
   }
   std::optional<std::uint64_t> patches;
-  if (arguments.has("patches")) {
-    patches = arguments.integer("patches", design.settings.window, 1'000'000'000'000);
-  }
+  arguments.read(patches, "patches", design.settings.window, 1'000'000'000'000);
   return {std::move(data), design, patches, feed.in_order, read_machine(arguments)};
 }
 

@@ -1,10 +1,8 @@
-#include "host_tools/device/board/board_tracker.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "host_tools/device/board/emulator.hpp"
+#include "host_tools/device/board/board.hpp"
 #include "host_tools/model/live/trackers.hpp"
 #include "host_tools/support/error.hpp"
 #include "host_tools/support/feedback.hpp"
@@ -20,7 +18,7 @@ BoardTracker::BoardTracker(std::unique_ptr<Connection> connection, const BoardSe
       copy_(load_tracker(checkpoint)) {
   heard_ = copy_->report().samples;
   link_.write(Request::track);
-  link_.write(checkpoint.data(), checkpoint.size());
+  link_.write_bytes(checkpoint);
   link_.flush();
 }
 
@@ -34,24 +32,25 @@ void BoardTracker::present(const std::int32_t* samples, std::size_t count) {
   heard_ += count;
 }
 
-qcortex_matrix BoardTracker::Received::read(HostLink& link, int rows, int columns) {
+qcortex_matrix BoardTracker::receive(IntegerMatrix& room, int rows, int columns) const {
+  auto& [entries, offsets, shifts] = room;
   const auto fill = [&](auto& values, int count) {
     values.resize(count);
-    link.read(values.data(), std::span(values).size_bytes());
+    link_.read(values.data(), std::span(values).size_bytes());
   };
   fill(entries, rows * columns);
   fill(offsets, rows);
   fill(shifts, rows);
   const auto wild = [](int shift) { return shift < 1 || shift > QCORTEX_MAX_MATRIX_SHIFT; };
-  if (std::ranges::any_of(shifts, wild)) fail("{} sent damaged filters", link.name());
+  if (std::ranges::any_of(shifts, wild)) fail("{} sent damaged filters", link_.name());
   return {rows, columns, entries.data(), offsets.data(), shifts.data()};
 }
 
 const qcortex_live_filters& BoardTracker::filters() const {
   if (!filters_are_stale_) return filters_;
   link_.write(Request::filters);
-  filters_.filters = received_[0].read(link_, settings().neurons, settings().channels);
-  filters_.patterns = received_[1].read(link_, settings().channels, settings().neurons);
+  filters_.filters = receive(received_[0], settings().neurons, settings().channels);
+  filters_.patterns = receive(received_[1], settings().channels, settings().neurons);
   filters_are_stale_ = false;
   return filters_;
 }

@@ -1,12 +1,8 @@
-#include "host_tools/device/board/board_trainer.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "host_tools/device/board/emulator.hpp"
-#include "host_tools/device/board/host_link.hpp"
-#include "host_tools/device/board/raw_sensor.hpp"
+#include "host_tools/device/board/board.hpp"
 #include "host_tools/model/host_learner.hpp"
 #include "host_tools/model/state_bytes.hpp"
 #include "host_tools/support/error.hpp"
@@ -24,12 +20,26 @@ bool starts_from_seed(const Model& start) {
          start.state == HostLearner(start.design.settings).checkpoint();
 }
 
+/// The whole counts that would give a white row: what a sensor sends to a device that whitens.
+Eigen::ArrayX<std::int16_t> raw_counts(std::span<const float> white, const Whitening& whitening,
+                                       double scale) {
+  const Vector row =
+      Eigen::Map<const Eigen::VectorXf>(white.data(), whitening.kept()).cast<double>();
+  const Eigen::ArrayXd counts =
+      (scale * (whitening.dewhitening.lazyProduct(row) + whitening.mean)).array().rint();
+  if (const double peak = counts.abs().maxCoeff(); peak > INT16_MAX) {
+    fail("a raw value of {:g} counts does not fit in 16 bits; lower `raw_scale`", peak);
+  }
+  return counts.cast<std::int16_t>();
+}
+
 class BoardTrainer final : public Trainer {
  public:
   BoardTrainer(std::unique_ptr<Connection> connection, const BoardSettings& settings,
                const Model& start)
       : link_(std::move(connection), HostLink::Seconds(settings.timeout)),
         settings_(settings),
+        whitening_(start.whitening),
         saturated_before_(start.saturated_inputs) {
     firmware::Setup& setup = settings_.setup;
     const bool measured = link_.greeting().clock_hz != 0 && !settings.device_speed;
@@ -41,21 +51,21 @@ class BoardTrainer final : public Trainer {
     setup.origin = settings.from_flash       ? Origin::flash
                    : starts_from_seed(start) ? Origin::seed
                                              : Origin::host;
+    std::string whitener;
     if (settings.raw_scale > 0) {
-      if (!start.whitening) {
-        fail("`raw_scale` needs a whitening: give `whitening` or `whitened_by`");
-      }
-      sensor_.emplace(start.whitening, settings.raw_scale).describe(setup);
+      if (!whitening_) fail("`raw_scale` needs a whitening: give `whitening` or `whitened_by`");
+      const IntegerWhitening integers(*whitening_, settings.raw_scale);
+      setup.raw_inputs = whitening_->raw();
+      setup.fine = integers.fine.empty() ? 0 : 1;
+      whitener.append(bytes_of(integers.matrix)).append(bytes_of(integers.fine));
+      whitener.append(bytes_of(integers.offsets)).append(bytes_of(integers.shifts));
     }
     StringWriter head;
     save_settings(start.design.settings, head);
     link_.write(Request::start);
     link_.write(setup);
-    link_.write(head.bytes.data(), head.bytes.size());
-    if (sensor_) sensor_->send_whitener(link_);
-    if (setup.origin == Origin::host) {
-      link_.write(start.state.data() + head.bytes.size(), start.state.size() - head.bytes.size());
-    }
+    link_.write_bytes(head.bytes + whitener);
+    if (setup.origin == Origin::host) link_.write_bytes(start.state.substr(head.bytes.size()));
     link_.flush();
     // A file is presented from its start again, and a pipe goes on where it is.
     if (settings.from_flash && !start.bookmark.stream.empty()) {
@@ -77,11 +87,11 @@ class BoardTrainer final : public Trainer {
     link_.write(static_cast<std::uint32_t>(order.size()));
     for (const std::uint32_t row : order) {
       const std::span white(rows_ + row * samples_.size(), samples_.size());
-      if (sensor_) {
-        sensor_->send_patch(white, link_);
+      if (settings_.raw_scale > 0) {
+        link_.write_bytes(bytes_of(raw_counts(white, *whitening_, settings_.raw_scale)));
       } else {
         to_samples(white, samples_.data());
-        link_.write(samples_.data(), std::span(samples_).size_bytes());
+        link_.write_bytes(bytes_of(samples_));
       }
     }
     link_.send();
@@ -160,7 +170,7 @@ class BoardTrainer final : public Trainer {
 
   HostLink link_;
   BoardSettings settings_;
-  std::optional<RawSensor> sensor_;
+  std::shared_ptr<const Whitening> whitening_;
   std::uint64_t saturated_before_;
   std::uint64_t learned_before_ = 0;  ///< patches of the stream that are still to be passed over
   const float* rows_ = nullptr;

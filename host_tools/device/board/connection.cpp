@@ -13,6 +13,7 @@
 #include <thread>
 
 #include "firmware_model/boards/linux/process.hpp"
+#include "host_tools/support/child_process.hpp"
 #include "host_tools/support/error.hpp"
 
 namespace qcortex::host {
@@ -24,10 +25,10 @@ class Serial final : public Connection {
  public:
   Serial(const std::string& device, std::vector<int> rates)
       : Connection("the board on " + device), device_(device), rates_(std::move(rates)) {
-    adopt(open(device.c_str(), O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC));
-    require(file() >= 0);
-    if (tcgetattr(file(), &mode_) != 0) fail("{} is not a serial device", device);
-    if (flock(file(), LOCK_EX | LOCK_NB) != 0) fail("{} is in use by another program", device);
+    file_ = open(device.c_str(), O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC);
+    require(file_ >= 0);
+    if (tcgetattr(file_, &mode_) != 0) fail("{} is not a serial device", device);
+    if (flock(file_, LOCK_EX | LOCK_NB) != 0) fail("{} is in use by another program", device);
     cfmakeraw(&mode_);
     mode_.c_cflag = (mode_.c_cflag | CLOCAL | CREAD) & ~(CSTOPB | CRTSCTS);
     mode_.c_iflag &= ~IXOFF;
@@ -47,13 +48,30 @@ class Serial final : public Connection {
 
   void set_rate(int baud) {
     if (cfsetspeed(&mode_, baud) != 0) fail("`baud` {} is not a standard rate", baud);
-    require(tcsetattr(file(), TCSANOW, &mode_) == 0 && tcflush(file(), TCIOFLUSH) == 0);
-    set_byte_time(Clock::duration(10s) / baud);
+    require(tcsetattr(file_, TCSANOW, &mode_) == 0 && tcflush(file_, TCIOFLUSH) == 0);
+    byte_time_ = Clock::duration(10s) / baud;
   }
 
   std::string device_;
   std::vector<int> rates_;
   termios mode_{};
+};
+
+class Program final : public Connection {
+ public:
+  Program(std::string name, const std::vector<std::string>& words) : Connection(std::move(name)) {
+    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> far_end(fdopen(make_pair(), "r"),
+                                                                  std::fclose);
+    process_.emplace(words, fileno(far_end.get()));
+  }
+
+ private:
+  std::string last_words() override {
+    const std::string log = process_->complaint();
+    return log.empty() ? log : "\n" + log;
+  }
+
+  std::optional<ChildProcess> process_;
 };
 
 class LocalFirmware final : public Connection {
@@ -65,7 +83,7 @@ class LocalFirmware final : public Connection {
         }) {}
 
   ~LocalFirmware() override {
-    shutdown(file(), SHUT_WR);
+    shutdown(file_, SHUT_WR);
     thread_.join();
   }
 
@@ -74,9 +92,6 @@ class LocalFirmware final : public Connection {
 };
 
 }  // namespace
-
-Connection::Connection(std::string name, Clock::duration byte_time)
-    : name_(std::move(name)), byte_time_(byte_time), received_(1 << 15) {}
 
 Connection::~Connection() {
   if (file_ >= 0) close(file_);
@@ -87,7 +102,7 @@ int Connection::make_pair() {
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
     fail("cannot connect to {}: {}", name_, std::strerror(errno));
   }
-  adopt(ends[0]);
+  file_ = ends[0];
   fcntl(file_, F_SETFL, O_NONBLOCK);
   return ends[1];
 }
@@ -125,6 +140,10 @@ std::size_t Connection::moved(std::ptrdiff_t result) {
 std::unique_ptr<Connection> open_serial(const std::string& device, std::optional<int> baud) {
   return std::make_unique<Serial>(device,
                                   baud ? std::vector{*baud} : std::vector{921'600, 115'200});
+}
+
+std::unique_ptr<Connection> start_program(std::string name, const std::vector<std::string>& words) {
+  return std::make_unique<Program>(std::move(name), words);
 }
 
 std::unique_ptr<Connection> start_local_firmware() { return std::make_unique<LocalFirmware>(); }

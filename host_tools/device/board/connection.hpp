@@ -36,14 +36,14 @@ class Connection : public firmware::Line {
   virtual void try_next_rate() {}
 
  protected:
-  explicit Connection(std::string name, Clock::duration byte_time = {});
+  explicit Connection(std::string name, Clock::duration byte_time = {})
+      : byte_time_(byte_time), name_(std::move(name)) {}
 
-  /// Takes over an open file.
-  void adopt(int file) { file_ = file; }
   /// Makes this one end of a new pair of sockets, and returns the other, for the caller to close.
   int make_pair();
-  void set_byte_time(Clock::duration time) { byte_time_ = time; }
-  int file() const { return file_; }
+
+  int file_ = -1;  ///< closed with the connection
+  Clock::duration byte_time_;
 
  private:
   /// Why the other end may have gone, if that is known.
@@ -52,18 +52,30 @@ class Connection : public firmware::Line {
   std::size_t moved(std::ptrdiff_t result);
 
   std::string name_;
-  Clock::duration byte_time_;
-  int file_ = -1;
   Clock::time_point deadline_;
   std::vector<std::uint8_t> unsent_;
-  std::vector<std::uint8_t> received_;
+  std::vector<std::uint8_t> received_ = std::vector<std::uint8_t>(1 << 15);
 };
 
 /// A serial device, set to raw 8N1, which nothing else may hold. Without `baud`, it tries the
 /// rates of the boards' images in turn.
 std::unique_ptr<Connection> open_serial(const std::string& device, std::optional<int> baud);
 
+/// The input and output of a program, which ends with the connection. Throws std::system_error if
+/// it cannot start.
+std::unique_ptr<Connection> start_program(std::string name, const std::vector<std::string>& words);
+
 /// The firmware in a thread of this program.
 std::unique_ptr<Connection> start_local_firmware();
+
+/// An emulated Cortex-M's clocks advance by exactly 2^6 ns with each instruction.
+inline constexpr int instruction_shift = 6;
+inline constexpr double emulated_instruction_seconds = 1e-9 * (1 << instruction_shift);
+
+/// The board's image beside this program, built or installed. Refuses a missing one.
+std::string find_image(const std::string& board);
+
+/// Runs `image` under QEMU, which ends with the connection or with this program.
+std::unique_ptr<Connection> start_emulator(const std::string& board, const std::string& image);
 
 }  // namespace qcortex::host

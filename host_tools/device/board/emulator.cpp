@@ -1,15 +1,11 @@
-#include "host_tools/device/board/emulator.hpp"
-
-#include <unistd.h>
+#include "host_tools/device/board/connection.hpp"
 
 #include <algorithm>
 #include <filesystem>
-#include <optional>
 #include <string_view>
 #include <system_error>
 #include <vector>
 
-#include "host_tools/support/child_process.hpp"
 #include "host_tools/support/error.hpp"
 
 namespace qcortex::host {
@@ -58,30 +54,6 @@ std::vector<std::string> command_line(const Board& board, const std::string& ima
   return words;
 }
 
-class Emulator final : public Connection {
- public:
-  Emulator(const Board& board, const std::string& image)
-      : Connection(fmt::format("the emulated {}", board.name)) {
-    const int line = make_pair();
-    try {
-      process_.emplace(command_line(board, image), line);
-    } catch (const std::system_error&) {
-      close(line);
-      fail("the emulator {} is not on the PATH; install Debian's {}", board.emulator,
-           board.kind == Kind::linux_program ? "qemu-user" : "qemu-system-arm");
-    }
-    close(line);
-  }
-
- private:
-  std::string last_words() override {
-    const std::string log = process_->complaint();
-    return log.empty() ? log : "\n" + log;
-  }
-
-  std::optional<ChildProcess> process_;
-};
-
 }  // namespace
 
 std::string find_image(const std::string& board) {
@@ -102,7 +74,13 @@ std::string find_image(const std::string& board) {
 
 std::unique_ptr<Connection> start_emulator(const std::string& board, const std::string& image) {
   if (!fs::is_regular_file(image)) fail("no firmware image {}", image);
-  return std::make_unique<Emulator>(board_named(board), fs::absolute(image));
+  const Board known = board_named(board);
+  try {
+    return start_program("the emulated " + board, command_line(known, fs::absolute(image)));
+  } catch (const std::system_error&) {
+    fail("the emulator {} is not on the PATH; install Debian's {}", known.emulator,
+         known.kind == Kind::linux_program ? "qemu-user" : "qemu-system-arm");
+  }
 }
 
 }  // namespace qcortex::host

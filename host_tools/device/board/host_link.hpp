@@ -28,6 +28,7 @@ class HostLink {
   const std::string& name() const { return connection_->name(); }
 
   void write(const void* data, std::size_t size);
+  void write_bytes(std::string_view bytes) { write(bytes.data(), bytes.size()); }
   /// Sends what was written as soon as the device has room, and waits for no answer.
   void send();
   /// Returns once the device has dealt with all that was written.

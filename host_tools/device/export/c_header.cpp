@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <boost/algorithm/string/case_conv.hpp>
-#include <span>
 
 #include "host_tools/model/live/trackers.hpp"
 #include "host_tools/support/error.hpp"
@@ -14,7 +13,14 @@ namespace {
 
 class Header {
  public:
-  explicit Header(const std::string& name) : name_(name), capitals_(boost::to_upper_copy(name)) {}
+  /// A project that has the core as a flat folder includes its header first, by another path.
+  Header(const std::string& name, const Model& model, std::string_view kind)
+      : name_(name), capitals_(boost::to_upper_copy(name)) {
+    line("/* Written by `qcortex export`: {2} neurons after {3} patches. */",
+         model.design.settings.neurons, model.counters.patches);
+    line("#ifndef {1}_{2}_H\n#define {1}_{2}_H\n", kind);
+    line("#ifndef QCORTEX_QCORTEX_H\n#include <qcortex/qcortex.h>\n#endif\n");
+  }
 
   /// In `pattern`, {0} is the name, {1} the name in capitals, and `values` follow.
   template <class... Values>
@@ -23,26 +29,21 @@ class Header {
     text_ += '\n';
   }
 
-  template <class Value>
-  void array(std::string_view type, std::string_view part, std::span<const Value> values) {
+  /// `type` is that of the values in C; a string's are unsigned.
+  template <class Values>
+  void array(std::string_view type, std::string_view part, const Values& values) {
     line("\nstatic const {2} {0}_{3}[{4}] = {{", type, part, values.size());
-    constexpr std::size_t per_line = 24 / sizeof(Value);
-    for (std::size_t first = 0; first < values.size(); first += per_line) {
-      const auto row = values.subspan(first, std::min(per_line, values.size() - first));
-      line("  {2},", fmt::to_string(fmt::join(row, ",")));
+    constexpr std::size_t per_line = 24 / sizeof values[0];
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      const fmt::format_int digits(sizeof values[i] == 1 ? values[i] & 0xFF : values[i]);
+      if (i % per_line == 0) text_ += "  ";
+      text_.append(digits.data(), digits.size()) += ',';
+      if ((i + 1) % per_line == 0 || i + 1 == values.size()) text_ += '\n';
     }
     line("}};");
   }
 
-  /// A project that has the core as a flat folder includes its header first, by another path.
-  void begin(const Model& model, std::string_view kind) {
-    line("/* Written by `qcortex export`: {2} neurons after {3} patches. */",
-         model.design.settings.neurons, model.counters.patches);
-    line("#ifndef {1}_{2}_H\n#define {1}_{2}_H\n", kind);
-    line("#ifndef QCORTEX_QCORTEX_H\n#include <qcortex/qcortex.h>\n#endif\n");
-  }
-
-  std::string take() { return std::move(text_); }
+  std::string finish() { return std::move(text_) + "\n#endif\n"; }
 
  private:
   std::string name_;
@@ -73,12 +74,10 @@ void add_learner(Header& header, const Model& model) {
   header.line("#define {1}_NEURONS {2}", settings.neurons);
   header.line("#define {1}_ENGINE (&qcortex_{2})", engine_name(settings));
   header.line("#define {1}_MEMORY ({2})", memory_bound(settings));
-  header.array(
-      "uint8_t", "state",
-      std::span(reinterpret_cast<const std::uint8_t*>(model.state.data()), model.state.size()));
+  header.array("uint8_t", "state", model.state);
   const Matrix raw = model.weights * (1 << WeightFormat::fraction);
   const std::vector<std::int16_t> weights(raw.data(), raw.data() + raw.size());
-  header.array("int16_t", "weights", std::span(weights));
+  header.array("int16_t", "weights", weights);
 }
 
 void add_raw_inputs(Header& header, const Model& model, double scale, std::size_t count) {
@@ -89,24 +88,23 @@ void add_raw_inputs(Header& header, const Model& model, double scale, std::size_
 }
 
 void add_matrix(Header& header, const std::string& part, const IntegerMatrix& matrix) {
-  header.array("int32_t", part + "_entries", std::span(matrix.entries));
-  header.array("int64_t", part + "_offsets", std::span(matrix.offsets));
-  header.array("uint8_t", part + "_shifts", std::span(matrix.shifts));
+  header.array("int32_t", part + "_entries", matrix.entries);
+  header.array("int64_t", part + "_offsets", matrix.offsets);
+  header.array("uint8_t", part + "_shifts", matrix.shifts);
   header.line("\nstatic const qcortex_matrix {0}_{2} = {{", part);
   header.line("  {3}, {4}, {0}_{2}_entries, {0}_{2}_offsets, {0}_{2}_shifts,\n}};", part,
               matrix.shifts.size(), matrix.entries.size() / matrix.shifts.size());
 }
 
 void add_whitening(Header& header, const Model& model, const IntegerWhitening& whitening) {
-  const qcortex_whitener whitener = whitening.whitener();
-  add_raw_inputs(header, model, whitening.scale, whitener.raw_inputs);
-  header.array("int16_t", "matrix", std::span(whitening.matrix));
-  if (whitener.fine != nullptr) header.array("int16_t", "fine", std::span(whitening.fine));
-  header.array("int64_t", "offsets", std::span(whitening.offsets));
-  header.array("uint8_t", "shifts", std::span(whitening.shifts));
+  add_raw_inputs(header, model, whitening.scale, model.whitening->raw());
+  header.array("int16_t", "matrix", whitening.matrix);
+  if (!whitening.fine.empty()) header.array("int16_t", "fine", whitening.fine);
+  header.array("int64_t", "offsets", whitening.offsets);
+  header.array("uint8_t", "shifts", whitening.shifts);
   header.line("\nstatic const qcortex_whitener {0}_whitener = {{");
   header.line("  {1}_RAW_INPUTS, {1}_INPUTS, {0}_matrix,");
-  header.line(whitener.fine != nullptr ? "  {0}_fine," : "  NULL,");
+  header.line(whitening.fine.empty() ? "  NULL," : "  {0}_fine,");
   header.line("  {0}_offsets, {0}_shifts,\n}};");
 }
 
@@ -125,39 +123,31 @@ void check_header_name(const std::string& name) {
 
 std::string c_header(const Model& model, const std::optional<IntegerWhitening>& whitening,
                      const std::string& name) {
-  Header header(name);
-  header.begin(model, "QCORTEX");
+  Header header(name, model, "QCORTEX");
   add_learner(header, model);
   if (whitening) add_whitening(header, model, *whitening);
-  header.line("\n#endif");
-  return header.take();
+  return header.finish();
 }
 
 std::string live_header(const Model& model, Tracker& tracker, double scale,
                         const std::string& name) {
-  Header header(name);
-  header.begin(model, "QCORTEX_LIVE");
+  Header header(name, model, "QCORTEX_LIVE");
   header.line("#ifndef QCORTEX_LIVE_H\n#include <qcortex/live.h>\n#endif\n");
   header.line("#define {1}_NEURONS {2}", tracker.settings().neurons);
   header.line("#define {1}_LIVE_MEMORY QCORTEX_LIVE_MEMORY({2})", tracker.settings().channels);
   add_raw_inputs(header, model, scale, tracker.settings().channels);
-  const std::string state = checkpoint_of(tracker);
-  header.array("uint8_t", "live_state",
-               std::span(reinterpret_cast<const std::uint8_t*>(state.data()), state.size()));
-  header.line("\n#endif");
-  return header.take();
+  header.array("uint8_t", "live_state", checkpoint_of(tracker));
+  return header.finish();
 }
 
 std::string frozen_header(const Model& model, const FrozenModel& frozen, const std::string& name) {
-  Header header(name);
-  header.begin(model, "QCORTEX_FROZEN");
+  Header header(name, model, "QCORTEX_FROZEN");
   header.line("#define {1}_NEURONS {2}", frozen.filters.shifts.size());
   header.line("#define {1}_CODE_FRACTION {2}", FrozenModel::code_fraction);
   add_raw_inputs(header, model, frozen.scale, frozen.patterns.shifts.size());
   add_matrix(header, "filters", frozen.filters);
   add_matrix(header, "patterns", frozen.patterns);
-  header.line("\n#endif");
-  return header.take();
+  return header.finish();
 }
 
 }  // namespace qcortex::host

@@ -3,8 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "host_tools/device/export/frozen_model.hpp"
-#include "host_tools/device/export/integer_whitening.hpp"
+#include "host_tools/device/export/integer_model.hpp"
 #include "host_tools/model/model.hpp"
 #include "qcortex/live.hpp"
 

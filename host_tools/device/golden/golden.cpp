@@ -3,11 +3,52 @@
 #include <array>
 
 #include "host_tools/device/golden/hex_file.hpp"
-#include "host_tools/device/golden/state_section.hpp"
+#include "host_tools/device/golden/watched_learner.hpp"
 #include "host_tools/support/error.hpp"
 
 namespace qcortex::host {
 namespace {
+
+/// All of them, for the window that `watched` has just learned. The other two are from before it.
+std::vector<Branch> branches_taken(const WatchedLearner& watched, const Counters& counted,
+                                   const Schedule& scheduled) {
+  const Learner& learner = *watched.learner();
+  const Settings& settings = learner.settings();
+  const Counters& counters = learner.counters();
+  const Schedule& schedule = learner.schedule();
+  const StageRecord& stages = watched.stages();
+
+  const auto any_of_kind = [&](Kind kind) {
+    for (int n = 0; n < settings.neurons; ++n) {
+      if (learner.kind(n) == kind) return true;
+    }
+    return false;
+  };
+  const auto saturated = [&](std::uint64_t Saturations::*count) {
+    return counters.saturations.*count - counted.saturations.*count;
+  };
+  const std::int64_t longest = settings.contrast_limit >> 16;
+  const std::int64_t energy =
+      watched.samples().cast<std::int64_t>().rowwise().squaredNorm().maxCoeff();
+
+  return {{"scaled patch", energy > longest * longest},
+          {"saturated input", watched.saturated_inputs() > 0},
+          {"saturated response", saturated(&Saturations::responses) > 0},
+          {"saturated trace", saturated(&Saturations::traces) > 0},
+          {"saturated weight", saturated(&Saturations::weights) > stages.count(Event::halved)},
+          {"halved weights", stages.count(Event::halved) > 0},
+          {"second settling pass", stages.settling().size() > 1},
+          {"rescaled weights", stages.count(Event::crowded) > 0},
+          {"flat neuron", any_of_kind(Kind::flat)},
+          {"mild neuron", any_of_kind(Kind::mild)},
+          {"still window", counters.still_windows > counted.still_windows},
+          {"search", schedule.searching != 0},
+          {"turned tide", schedule.tide > scheduled.tide},
+          {"end of annealing", scheduled.age < settings.anneal && schedule.age >= settings.anneal},
+          {"fine phase", scheduled.in_fine_phase(settings)},
+          {"update of several windows", scheduled.span > 1 && counters.updates > counted.updates},
+          {"setback", schedule.setbacks > scheduled.setbacks}};
+}
 
 /// The files are built in memory, at three to nine bytes a value.
 constexpr std::uint64_t most_values = 100'000'000;
@@ -33,7 +74,7 @@ class Vectors {
       if (!record.reached(stage)) continue;
       const Integers& raw = record.raw(stage);
       stages_[index].add_all(
-          raw.bottomRows(stage < Stage::trace ? watched.samples().rows() : raw.rows()));
+          raw.bottomRows(is_per_patch(stage) ? watched.samples().rows() : raw.rows()));
     }
     endings_.add(static_cast<int>(ending));
     if (ending == Ending::updates) add_update(*watched.learner(), record);
@@ -99,13 +140,15 @@ void require_room_for_vectors(const Settings& settings, int windows) {
   }
 }
 
-GoldenSet write_golden_vectors(const Model& start, Feed& feed, int windows, int kernel,
-                               const std::string& folder, Parameters more) {
+GoldenSet write_golden_vectors(const VectorPlan& bench, int kernel, const std::string& folder,
+                               Parameters more) {
+  const Model& start = bench.start;
+  const int windows = bench.windows;
   const Settings& settings = start.design.settings;
   if (start.design.floating) fail("golden vectors are integers: choose `precision` q16 or q8");
   require_room_for_vectors(settings, windows);
 
-  WatchedLearner watched(std::string_view(start.state), feed, kernel);
+  WatchedLearner watched(std::string_view(start.state), *bench.feed, kernel);
   const HostLearner& learner = watched.learner();
   Vectors vectors(learner);
   GoldenSet set{};
@@ -132,9 +175,8 @@ GoldenSet write_golden_vectors(const Model& start, Feed& feed, int windows, int 
   more.emplace_back("UPDATES", set.updates);
   more.emplace_back("FIRST_POSITION", start.counters.patches % settings.window);
   more.emplace_back("STATE_BYTES", state_section(learner.checkpoint()).size());
-  make_output_folder(folder);
-  vectors.write(folder);
   write_parameters(settings, more, folder);
+  vectors.write(folder);
   return set;
 }
 

@@ -2,12 +2,25 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
-#include "host_tools/device/golden/branches.hpp"
-#include "host_tools/device/golden/parameters.hpp"
+#include "host_tools/model/run/plan.hpp"
 
 namespace qcortex::host {
+
+using Parameters = std::vector<std::pair<std::string, std::int64_t>>;
+
+/// Writes what is fixed in hardware: the drive tables, and the settings, with `more` after them, as
+/// Verilog and as JSON.
+void write_parameters(const Settings& settings, const Parameters& more, const std::string& folder);
+
+/// One of the rule's rarer turns.
+struct Branch {
+  std::string_view name;
+  bool reached;
+};
 
 struct GoldenSet {
   std::uint64_t updates;
@@ -17,9 +30,15 @@ struct GoldenSet {
 /// Refuses vectors too large to build.
 void require_room_for_vectors(const Settings& settings, int windows);
 
-/// Writes the test-bench files of docs/golden.md, for `windows` of `feed` from `start` on. The
-/// first of them is the rest of the window in which `start` stopped.
-GoldenSet write_golden_vectors(const Model& start, Feed& feed, int windows, int kernel,
-                               const std::string& folder, Parameters more = {});
+/// What a set of golden vectors starts from, and hears. The first of its `windows` is the rest of
+/// the one in which the start stopped.
+struct VectorPlan : Plan {
+  int windows = 0;
+  Rows rows = {};  ///< of a built-in stream
+};
+
+/// Writes the test-bench files of docs/golden.md.
+GoldenSet write_golden_vectors(const VectorPlan& bench, int kernel, const std::string& folder,
+                               Parameters more = {});
 
 }  // namespace qcortex::host

@@ -1,4 +1,4 @@
-#include "host_tools/device/golden/parameters.hpp"
+#include "host_tools/device/golden/golden.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -91,6 +91,7 @@ std::string as_verilog(const nlohmann::ordered_json& parameters) {
 void write_parameters(const Settings& settings, const Parameters& more, const std::string& folder) {
   nlohmann::ordered_json all = parameters(settings);
   for (const auto& [name, value] : more) all[name] = value;
+  make_output_folder(folder);
   write_file(folder + "/settings.vh", as_verilog(all));
   write_file(folder + "/settings.json", all.dump(2) + "\n");
   write_tables(settings, folder);

@@ -2,7 +2,6 @@
 
 #include <cstring>
 
-#include "host_tools/device/golden/state_section.hpp"
 #include "host_tools/device/golden/watched_learner.hpp"
 #include "host_tools/numerics/analysis/synthetic.hpp"
 #include "qcortex/random.hpp"

@@ -1,4 +1,3 @@
-#include "host_tools/device/rtl/cost.hpp"
 
 #include <algorithm>
 #include <fstream>
@@ -6,7 +5,7 @@
 #include <numeric>
 
 #include "host_tools/device/golden/stimulus.hpp"
-#include "host_tools/device/rtl/rtl_trainer.hpp"
+#include "host_tools/device/rtl/hardware.hpp"
 #include "host_tools/support/feedback.hpp"
 
 namespace qcortex::host {
@@ -33,10 +32,6 @@ int cycles_per_sample(const Hardware& hardware) {
   return figures.at("cycles_per_patch");
 }
 
-nlohmann::json read_report(const std::string& path) {
-  return nlohmann::json::parse(std::ifstream(path));
-}
-
 }  // namespace
 
 void require_cost_tools() { require_tools({"yosys", "nextpnr-ice40", "verilator", "make", "g++"}); }
@@ -47,7 +42,8 @@ Cost measure_cost(const Hardware& hardware, const std::string& folder) {
   progress.show(1);
 
   make(folder, "packed.json");
-  const nlohmann::json parts = read_report(folder + "/packed.json").at("utilization");
+  const auto parts =
+      nlohmann::json::parse(std::ifstream(folder + "/packed.json")).at("utilization");
   for (const auto& [name, cell] : {std::pair{"logic_cells", "ICESTORM_LC"},
                                    {"block_rams", "ICESTORM_RAM"},
                                    {"single_port_rams", "ICESTORM_SPRAM"},
@@ -60,7 +56,7 @@ Cost measure_cost(const Hardware& hardware, const std::string& folder) {
   const auto fits = [](const Resource& resource) { return resource.used <= resource.available; };
   if (std::ranges::all_of(cost.resources, fits)) {
     make(folder, "layer.asc");
-    const nlohmann::json clocks = read_report(folder + "/routed.json").at("fmax");
+    const auto clocks = nlohmann::json::parse(std::ifstream(folder + "/routed.json")).at("fmax");
     for (const auto& [name, clock] : clocks.items()) {
       if (name.starts_with("clock")) cost.megahertz = clock.at("achieved").get<double>();
     }

@@ -5,8 +5,8 @@
 #include <fstream>
 #include <system_error>
 
-#include "host_tools/device/golden/parameters.hpp"
-#include "host_tools/device/rtl/sources.hpp"
+#include "host_tools/device/golden/golden.hpp"
+#include "host_tools/io/files/embedded.hpp"
 #include "host_tools/support/child_process.hpp"
 #include "host_tools/support/error.hpp"
 
@@ -22,16 +22,6 @@ void refuse_foreign_makefile(const std::string& folder) {
   std::getline(std::ifstream(path), first_line);
   if (std::filesystem::exists(path) && !first_line.starts_with("# Written by `qcortex rtl`")) {
     fail("{} was not written by qcortex, and would be replaced; choose another folder", path);
-  }
-}
-
-Parameters own_parameters(const Hardware& hardware) {
-  return {{"PHYSICAL_NEURONS", hardware.physical_neurons}};
-}
-
-void write_sources(const std::string& folder) {
-  for (const SourceFile& file : rtl_sources()) {
-    write_file(fmt::format("{}/{}", folder, file.name), file.text);
   }
 }
 
@@ -62,18 +52,17 @@ Hardware hardware_for(const Design& design, std::optional<int> physical_neurons)
   return {settings, physical};
 }
 
-void write_design(const Hardware& hardware, const std::string& folder) {
+GoldenSet write_design(const Hardware& hardware, const std::string& folder,
+                       const VectorPlan* bench) {
   refuse_foreign_makefile(folder);
-  make_output_folder(folder);
-  write_parameters(hardware.settings, own_parameters(hardware), folder);
-  write_sources(folder);
-}
-
-GoldenSet write_design_and_vectors(const Hardware& hardware, const Model& start, Feed& feed,
-                                   int windows, const std::string& folder) {
-  refuse_foreign_makefile(folder);
-  GoldenSet set = write_golden_vectors(start, feed, windows, 0, folder, own_parameters(hardware));
-  write_sources(folder);
+  const Parameters own{{"PHYSICAL_NEURONS", hardware.physical_neurons}};
+  GoldenSet set{};
+  if (bench != nullptr) {
+    set = write_golden_vectors(*bench, 0, folder, own);
+  } else {
+    write_parameters(hardware.settings, own, folder);
+  }
+  for (const auto& [name, text] : embedded_verilog()) write_file(folder + "/" + name, text);
   return set;
 }
 

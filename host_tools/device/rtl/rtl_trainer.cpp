@@ -1,6 +1,4 @@
-#include "host_tools/device/rtl/rtl_trainer.hpp"
-
-#include <unistd.h>
+#include "host_tools/device/rtl/hardware.hpp"
 
 #include <cerrno>
 #include <cstring>
@@ -8,9 +6,8 @@
 #include <nlohmann/json.hpp>
 
 #include "host_tools/device/board/connection.hpp"
-#include "host_tools/device/golden/state_section.hpp"
+#include "host_tools/device/golden/watched_learner.hpp"
 #include "host_tools/model/host_learner.hpp"
-#include "host_tools/support/child_process.hpp"
 #include "host_tools/support/error.hpp"
 #include "host_tools/support/feedback.hpp"
 
@@ -35,61 +32,26 @@ class BuildFolder {
   std::string path_;
 };
 
-/// The program of firmware_model/rtl/board.cpp.
-class Simulation final : public Connection {
- public:
-  Simulation(const Hardware& hardware, std::string_view state)
-      : Connection("the simulated hardware") {
-    require_tools({"verilator", "make", "g++"});
-    const BuildFolder folder;
-    write_design(hardware, folder.path());
-    make(folder.path(), "obj_board/board");
-    const int line = make_pair();
-    process_.emplace(
-        std::vector{folder.path() + "/obj_board/board", folder.path(), std::to_string(state.size()),
-                    std::to_string(hardware.settings.inputs)},
-        line);
-    close(line);
-    write(state);
-    request(0, {}, state.size());  // once it answers, it has read its tables from the folder
-  }
-
-  /// Returns the `more` bytes that follow the count of cycles in the answer.
-  std::string request(std::uint32_t patches, std::span<const std::int16_t> samples,
-                      std::size_t more) {
-    write(bytes_of(std::span(&patches, 1)));
-    write(bytes_of(samples));
-    std::string answer;
-    while (answer.size() < sizeof cycles_ + more) {
-      set_deadline(Clock::now() + std::chrono::hours(1));
-      answer += bytes_of(receive());
-    }
-    std::memcpy(&cycles_, answer.data(), sizeof cycles_);
-    return answer.substr(sizeof cycles_);
-  }
-
-  std::uint64_t cycles() const { return cycles_; }
-
- private:
-  void write(std::string_view bytes) {
-    send({reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()});
-  }
-
-  std::string last_words() override { return "\n" + process_->complaint(); }
-
-  std::optional<ChildProcess> process_;
-  std::uint64_t cycles_ = 0;
-};
-
 class RtlTrainer final : public Trainer {
  public:
   RtlTrainer(const Hardware& hardware, const Model& start)
       : host_(std::string_view(start.state)),
         checkpoint_(host_.checkpoint()),
-        simulation_(hardware, state_section(checkpoint_)),
-        idle_cycles_(simulation_.cycles()),
         physical_neurons_(hardware.physical_neurons),
-        saturated_inputs_(start.saturated_inputs) {}
+        saturated_inputs_(start.saturated_inputs) {
+    require_tools({"verilator", "make", "g++"});
+    const BuildFolder folder;
+    write_design(hardware, folder.path());
+    make(folder.path(), "obj_board/board");
+    const std::string_view state = state_section(checkpoint_);
+    simulation_ =
+        start_program("the simulated hardware",
+                      {folder.path() + "/obj_board/board", folder.path(),
+                       std::to_string(state.size()), std::to_string(hardware.settings.inputs)});
+    send(state);
+    request(0, {}, state.size());  // once it answers, it has read its tables from the folder
+    idle_cycles_ = cycles_;
+  }
 
   void load(RowsView rows) override { rows_ = rows.data(); }
 
@@ -100,7 +62,7 @@ class RtlTrainer final : public Trainer {
     for (std::size_t p = 0; p < order.size(); ++p) {
       to_samples({rows_ + order[p] * inputs, inputs}, &samples[p * inputs]);
     }
-    simulation_.request(order.size(), samples, 0);
+    request(order.size(), samples, 0);
     patches_ += order.size();
     // This count describes the data, and is no part of a learner's state.
     for (std::size_t p = 0; p < order.size(); ++p) {
@@ -109,7 +71,7 @@ class RtlTrainer final : public Trainer {
   }
 
   Model model() override {
-    const std::string state = simulation_.request(0, {}, state_section(checkpoint_).size());
+    const std::string state = request(0, {}, state_section(checkpoint_).size());
     Model model = HostLearner(with_state_section(checkpoint_, state)).model();
     model.saturated_inputs = saturated_inputs_;
     return model;
@@ -119,16 +81,35 @@ class RtlTrainer final : public Trainer {
     figures["board"] = "rtl";
     figures["physical_neurons"] = physical_neurons_;
     if (patches_ == 0) return;
-    const std::uint64_t cycles = (simulation_.cycles() - idle_cycles_ + patches_ / 2) / patches_;
+    const std::uint64_t cycles = (cycles_ - idle_cycles_ + patches_ / 2) / patches_;
     figures["cycles_per_patch"] = cycles;
     note(fmt::format("the simulated hardware took {} cycles per patch, updates included", cycles));
   }
 
  private:
+  void send(std::string_view bytes) {
+    simulation_->send({reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()});
+  }
+
+  /// Returns the `more` bytes that follow the count of cycles in the answer.
+  std::string request(std::uint32_t patches, std::span<const std::int16_t> samples,
+                      std::size_t more) {
+    send(bytes_of(std::span(&patches, 1)));
+    send(bytes_of(samples));
+    std::string answer;
+    while (answer.size() < sizeof cycles_ + more) {
+      simulation_->set_deadline(Connection::Clock::now() + std::chrono::hours(1));
+      answer += bytes_of(simulation_->receive());
+    }
+    std::memcpy(&cycles_, answer.data(), sizeof cycles_);
+    return answer.substr(sizeof cycles_);
+  }
+
   HostLearner host_;  ///< stays at the start
   std::string checkpoint_;
-  Simulation simulation_;
-  std::uint64_t idle_cycles_;
+  std::unique_ptr<Connection> simulation_;  ///< the program of firmware_model/rtl/board.cpp
+  std::uint64_t cycles_ = 0;
+  std::uint64_t idle_cycles_ = 0;
   int physical_neurons_;
   std::uint64_t saturated_inputs_;
   std::uint64_t patches_ = 0;

@@ -1,5 +1,5 @@
 #include "host_tools/io/feeds/source.hpp"
-#include "host_tools/io/readers/bare_rows.hpp"
+#include "host_tools/io/readers/inputs.hpp"
 
 #include <algorithm>
 

@@ -42,11 +42,11 @@ void Npz::put_array(const std::string& key, Element element, const Shape& shape,
 void Npz::put_matrix(const std::string& key, const Matrix& values) {
   const Shape shape{static_cast<std::uint64_t>(values.rows()),
                     static_cast<std::uint64_t>(values.cols())};
-  put_array(key, float64_element, shape, bytes_of(values_of(values)));
+  put_array(key, float64_element, shape, bytes_of(values));
 }
 
 void Npz::put_vector(const std::string& key, const Vector& values) {
-  put_array(key, float64_element, {values_of(values).size()}, bytes_of(values_of(values)));
+  put_array(key, float64_element, {values_of(values).size()}, bytes_of(values));
 }
 
 void Npz::put_number(const std::string& key, double value) {
@@ -64,7 +64,7 @@ void Npz::put_bytes(const std::string& key, std::string_view bytes) {
 void Npz::put_text(const std::string& key, std::string_view text) {
   std::u32string characters = utf_to_utf<char32_t>(text.begin(), text.end());
   if (characters.empty()) characters.push_back(0);  // NumPy's own form of an empty string
-  const std::string_view data = bytes_of(std::span(characters));
+  const std::string_view data = bytes_of(characters);
   put_array(key, {'U', data.size()}, {}, data);
 }
 

@@ -9,10 +9,10 @@
 
 namespace qcortex::host {
 
-/// The memory of `values`, for writing.
-template <class Value>
-std::string_view bytes_of(std::span<Value> values) {
-  return {reinterpret_cast<const char*>(values.data()), values.size_bytes()};
+/// The memory of a span, a container or a whole matrix, for writing.
+template <class Values>
+std::string_view bytes_of(const Values& values) {
+  return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof *values.data()};
 }
 
 /// Goes on after short and interrupted writes. On failure, errno holds the cause.
@@ -31,6 +31,8 @@ class OutputFile {
   ~OutputFile();
 
   const std::string& path() const { return path_; }
+  /// For a library that writes by itself. It stays open.
+  int descriptor() const { return descriptor_; }
   /// Unbuffered: pass large pieces.
   void write(std::string_view bytes);
   /// Replaces the first bytes, once a header's contents are known. Fails on a pipe.

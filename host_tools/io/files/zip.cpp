@@ -5,6 +5,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdio>
+#include <cstdlib>
 #include <utility>
 
 #include "host_tools/support/error.hpp"
@@ -12,49 +14,14 @@
 namespace qcortex::host {
 namespace {
 
-/// Lets minizip read a view or write a string as if it were a file.
-struct MemoryFile {
-  std::string_view bytes;
-  std::string written = {};
-  std::uint64_t position = 0;
-
-  static MemoryFile& of(void* stream) { return *static_cast<MemoryFile*>(stream); }
-
-  static uLong read(void*, void* stream, void* into, uLong size) {
-    MemoryFile& file = of(stream);
-    const std::size_t count = file.bytes.copy(static_cast<char*>(into), size, file.position);
-    file.position += count;
-    return count;
-  }
-
-  static uLong write(void*, void* stream, const void* from, uLong size) {
-    MemoryFile& file = of(stream);
-    file.bytes = file.written.replace(file.position, size, static_cast<const char*>(from), size);
-    file.position += size;
-    return size;
-  }
-
-  static long seek(void*, void* stream, ZPOS64_T offset, int origin) {
-    MemoryFile& file = of(stream);
-    if (origin == ZLIB_FILEFUNC_SEEK_CUR) offset += file.position;
-    if (origin == ZLIB_FILEFUNC_SEEK_END) offset += file.bytes.size();
-    if (offset > file.bytes.size()) return -1;
-    file.position = offset;
-    return 0;
-  }
-
-  zlib_filefunc64_def functions() {
-    const auto succeed = [](void*, void*) { return 0; };
-    return {.zopen64_file = [](void* self, const void*, int) { return self; },
-            .zread_file = read,
-            .zwrite_file = write,
-            .ztell64_file = [](void*, void* stream) -> ZPOS64_T { return of(stream).position; },
-            .zseek64_file = seek,
-            .zclose_file = succeed,
-            .zerror_file = succeed,
-            .opaque = this};
-  }
-};
+/// Has minizip use `stream`, and close it.
+zlib_filefunc64_def functions_on(std::FILE* stream) {
+  zlib_filefunc64_def functions;
+  fill_fopen64_filefunc(&functions);
+  functions.zopen64_file = [](void* opaque, const void*, int) { return opaque; };
+  functions.opaque = stream;
+  return functions;
+}
 
 constexpr uLong first_of_january_1980 = 0x00210000;
 constexpr std::uint64_t best_deflate_ratio = 1032;
@@ -67,10 +34,9 @@ std::string zip(const ZipEntries& entries) {
   if (total > most_archive_bytes) {
     fail("an archive of {} MiB is over the limit of {} MiB", total >> 20, most_archive_bytes >> 20);
   }
-  constexpr std::size_t room_per_entry = 256;
-  MemoryFile file;
-  file.written.reserve(total + room_per_entry * entries.size());
-  zlib_filefunc64_def functions = file.functions();
+  char* bytes = nullptr;
+  std::size_t size = 0;
+  zlib_filefunc64_def functions = functions_on(open_memstream(&bytes, &size));
   zipFile archive = zipOpen2_64("", APPEND_STATUS_CREATE, nullptr, &functions);
   zip_fileinfo undated{};
   undated.dosDate = first_of_january_1980;
@@ -80,28 +46,21 @@ std::string zip(const ZipEntries& entries) {
                                    /*method=*/0, /*level=*/0) == ZIP_OK;
     written &= zipWriteInFileInZip(archive, contents.data(), contents.size()) == ZIP_OK;
   }
-  if (zipClose(archive, nullptr) != ZIP_OK || !written) fail("no memory for the archive");
-  return std::move(file.written);
+  written &= zipClose(archive, nullptr) == ZIP_OK;
+  const std::unique_ptr<char, decltype(&std::free)> owner(bytes, std::free);
+  if (!written) fail("no memory for the archive");
+  return {bytes, size};
 }
 
-struct ZipReader::Archive {
-  MemoryFile file;
-  zlib_filefunc64_def functions = file.functions();
-  std::unique_ptr<void, decltype(&unzClose)> handle{unzOpen2_64("", &functions), unzClose};
-
-  explicit Archive(std::string_view bytes) : file{bytes} {}
-};
-
-ZipReader::ZipReader(std::string_view bytes, std::string_view name) : name_(name) {
+ZipReader::ZipReader(std::string_view bytes, std::string_view name) : bytes_(bytes), name_(name) {
   if (!bytes.starts_with("PK")) fail("{} is not a .npz archive", name);
-  archive_ = std::make_unique<Archive>(bytes);
-  if (!archive_->handle) fail("{} is damaged or cut short: its table of contents is missing", name);
+  auto functions = functions_on(fmemopen(const_cast<char*>(bytes.data()), bytes.size(), "r"));
+  handle_ = {unzOpen2_64("", &functions), unzClose};
+  if (!handle_) fail("{} is damaged or cut short: its table of contents is missing", name);
 }
-
-ZipReader::~ZipReader() = default;
 
 bool ZipReader::next() {
-  void* handle = archive_->handle.get();
+  void* handle = handle_.get();
   const int status =
       std::exchange(started_, true) ? unzGoToNextFile(handle) : unzGoToFirstFile(handle);
   if (status == UNZ_END_OF_LIST_OF_FILE) return false;
@@ -110,19 +69,29 @@ bool ZipReader::next() {
   if (status != UNZ_OK ||
       unzGetCurrentFileInfo64(handle, &info, entry.data(), entry.size() - 1, nullptr, 0, nullptr,
                               0) != UNZ_OK ||
-      info.uncompressed_size / best_deflate_ratio > archive_->file.bytes.size() ||
+      info.uncompressed_size / best_deflate_ratio > bytes_.size() ||
       unzOpenCurrentFile(handle) != UNZ_OK) {
     fail("{} is damaged: its table of contents is wrong", name_);
   }
   entry_ = entry.data();
   size_ = unread_ = info.uncompressed_size;
+  const std::uint64_t start =
+      std::min<std::uint64_t>(unzGetCurrentFileZStreamPos64(handle), bytes_.size());
+  stored_ = info.compression_method == 0 ? bytes_.substr(start, size_) : "";
+  crc_ = info.crc;
   return true;
 }
 
 std::string ZipReader::read(std::uint32_t most) {
+  // minizip would copy an entry that is not compressed byte by byte.
+  if (most >= size_ && unread_ == stored_.size() &&
+      crc32_z(0, reinterpret_cast<const Bytef*>(stored_.data()), stored_.size()) == crc_) {
+    unread_ = 0;
+    return std::string(std::exchange(stored_, {}));
+  }
   std::string piece(std::min<std::uint64_t>(most, unread_), 0);
   if (piece.empty()) return piece;
-  void* handle = archive_->handle.get();
+  void* handle = handle_.get();
   unread_ -= piece.size();
   if (unzReadCurrentFile(handle, piece.data(), piece.size()) != std::ssize(piece) ||
       (unread_ == 0 && unzCloseCurrentFile(handle) != UNZ_OK)) {

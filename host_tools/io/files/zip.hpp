@@ -22,7 +22,6 @@ class ZipReader {
  public:
   /// `bytes` must outlive the reader. `name` is for messages.
   ZipReader(std::string_view bytes, std::string_view name);
-  ~ZipReader();
 
   /// Goes to the first entry, then to each next one. False at the end.
   bool next();
@@ -32,14 +31,15 @@ class ZipReader {
   std::string read(std::uint32_t most);
 
  private:
-  struct Archive;
-
-  std::unique_ptr<Archive> archive_;
+  std::string_view bytes_;
+  std::unique_ptr<void, int (*)(void*)> handle_{nullptr, nullptr};
   std::string name_;
   bool started_ = false;
   std::string entry_;
   std::uint64_t size_ = 0;
   std::uint64_t unread_ = 0;
+  std::string_view stored_;  ///< the entry, unless it is compressed
+  std::uint32_t crc_ = 0;
 };
 
 /// Checks every entry's CRC. `name` is for messages.

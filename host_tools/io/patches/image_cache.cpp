@@ -23,7 +23,7 @@ bool is_flat(const Image& image) {
 
 ImageCache::ImageCache(ImageSource files, int side, int threads)
     : files_(std::move(files)), side_(side), threads_(threads), starts_{0} {
-  for (const auto& file : files_) starts_.push_back(starts_.back() + file->count());
+  for (const auto& file : files_) starts_.push_back(starts_.back() + file.count);
   unusable_.resize(size());
 }
 
@@ -43,7 +43,7 @@ void ImageCache::visit(std::span<const std::uint64_t> numbers, const Visitor& vi
       ++place;
     }
   }
-  reader_.reset();
+  reader_ = nullptr;
 }
 
 std::vector<std::optional<Image>> ImageCache::decode(std::span<const std::uint64_t> numbers) {
@@ -60,7 +60,7 @@ std::vector<std::optional<Image>> ImageCache::decode(std::span<const std::uint64
   const std::size_t most = std::min({numbers.size(), room, std::size_t{2} * threads_});
   while (images.size() < most && is_new_still(numbers[images.size()])) images.emplace_back();
   parallel_for(images.size(), threads_,
-               [&](std::size_t i) { images[i] = files_[file_of(numbers[i])]->read()->next(); });
+               [&](std::size_t i) { images[i] = files_[file_of(numbers[i])].read(0)(); });
   return images;
 }
 
@@ -68,12 +68,12 @@ std::vector<std::optional<Image>> ImageCache::decode(std::span<const std::uint64
 std::optional<Image> ImageCache::decode_frame(std::uint64_t number) {
   const std::size_t file = file_of(number);
   if (!reader_ || reader_at_ <= starts_[file]) {
-    reader_ = files_[file]->read(number - starts_[file]);
+    reader_ = files_[file].read(number - starts_[file]);
     reader_at_ = number;
   }
-  for (; reader_at_ < number; ++reader_at_) reader_->next();
+  for (; reader_at_ < number; ++reader_at_) reader_();
   ++reader_at_;
-  return reader_->next();
+  return reader_();
 }
 
 ImageCache::Pixels ImageCache::admit(std::uint64_t number, std::optional<Image> image) {

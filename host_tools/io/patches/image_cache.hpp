@@ -42,7 +42,7 @@ class ImageCache {
   std::map<std::uint64_t, Pixels> kept_;
   Eigen::Index kept_pixels_ = 0;
   Eigen::Index largest_ = 0;
-  std::unique_ptr<ImageReader> reader_;  ///< of a file of many images
+  ImageReader reader_;  ///< of a file of many images
   std::uint64_t reader_at_ = 0;
 };
 

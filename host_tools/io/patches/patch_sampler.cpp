@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "host_tools/io/readers/images/depth.hpp"
+#include "host_tools/io/readers/images/pixels.hpp"
 #include "host_tools/support/error.hpp"
 #include "host_tools/support/feedback.hpp"
 #include "qcortex/random.hpp"

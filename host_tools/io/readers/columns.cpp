@@ -8,7 +8,7 @@
 #include <numeric>
 #include <optional>
 
-#include "host_tools/io/readers/limits.hpp"
+#include "host_tools/io/readers/input_settings.hpp"
 #include "host_tools/io/readers/signal_source.hpp"
 #include "host_tools/io/readers/text.hpp"
 #include "host_tools/support/error.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -19,31 +19,27 @@ struct Image {
   int bands = 1;  ///< 1 for grey, or 3 for red, green and blue side by side
 };
 
-/// One pass over the images of one file.
-class ImageReader {
- public:
-  virtual ~ImageReader() = default;
+/// One pass over the images of one file. It gives nothing at the end.
+using ImageReader = std::function<std::optional<Image>()>;
 
-  /// Nothing at the end.
-  virtual std::optional<Image> next() = 0;
-};
-
-/// A still, a multi-page TIFF, a stack or a video. It holds no pixels and no open file.
+/// A still, a multi-page TIFF, a stack or a video. It holds no open file.
 /// Any number of readers, of one file or of several, may run at once on different threads.
-class ImageFile {
- public:
-  virtual ~ImageFile() = default;
-
-  virtual const std::string& name() const = 0;
-  /// How many images it holds, without decoding them. For a video this is an estimate, the same
-  /// on every call: read until `next` gives nothing.
-  virtual std::uint64_t count() const = 0;
+struct ImageFile {
+  std::string name;
+  std::uint64_t count;  ///< for a video an estimate: read until there is nothing
   /// Starts at image `first`. That is cheap, except in a video.
-  virtual std::unique_ptr<ImageReader> read(std::uint64_t first = 0) const = 0;
+  std::function<ImageReader(std::uint64_t first)> read;
 };
 
-/// Image files in a fixed order. Copies share the files.
-using ImageSource = std::vector<std::shared_ptr<const ImageFile>>;
+/// Image files in a fixed order.
+using ImageSource = std::vector<ImageFile>;
+
+/// Gives the image with an index. `name` is that image's, for messages.
+using ImageGetter = std::function<Rows(std::uint64_t index, const std::string& name)>;
+
+/// A file whose images can be had in any order. Each reader calls `open` for a getter of its own.
+ImageFile indexed_images(const std::string& name, std::uint64_t count, int bands,
+                         const std::function<ImageGetter()>& open);
 
 /// The same images with the logarithm of each intensity, as --log gives them.
 ImageSource with_log_intensity(ImageSource images);

@@ -11,7 +11,7 @@
 
 namespace qcortex::host {
 
-using InputFile = std::variant<std::shared_ptr<const ImageFile>, SignalFile>;
+using InputFile = std::variant<ImageFile, SignalFile>;
 
 /// The file is sound, but is not data. In a folder it is a stray.
 class NotData : public Error {
@@ -30,8 +30,8 @@ bool has_input_extension(const std::string& path);
 InputFile open_npy(const std::string& path, const InputSettings& settings);
 InputFile open_npz(const std::string& path, const InputSettings& settings);
 InputFile open_mat(const std::string& path, const InputSettings& settings);
-std::shared_ptr<const ImageFile> open_tiff(const std::string& path, int bands);
-std::shared_ptr<const ImageFile> open_video(const std::string& path, int bands);
+ImageFile open_tiff(const std::string& path, int bands);
+ImageFile open_video(const std::string& path, int bands);
 SignalFile open_edf(const std::string& path, const InputSettings& settings);
 SignalFile open_eeglab(const std::string& path, const InputSettings& settings);
 SignalFile open_sound(const std::string& path, const InputSettings& settings);

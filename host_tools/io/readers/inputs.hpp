@@ -22,4 +22,7 @@ struct Inputs {
 /// note; a named file that cannot serve is refused with the cause. Pipes are not read here.
 Inputs open_inputs(const std::vector<std::string>& paths, const InputSettings& settings = {});
 
+/// A regular file of float32 rows with no header. A remainder that is not a whole row is reported.
+std::unique_ptr<SignalSource> open_bare_rows(const std::string& path, int columns);
+
 }  // namespace qcortex::host

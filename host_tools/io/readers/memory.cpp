@@ -5,7 +5,7 @@
 #include <utility>
 #include "host_tools/io/readers/finite.hpp"
 #include "host_tools/io/readers/images/pixels.hpp"
-#include "host_tools/io/readers/limits.hpp"
+#include "host_tools/io/readers/input_settings.hpp"
 
 namespace qcortex::host {
 namespace {
@@ -56,27 +56,6 @@ SignalFile matrix_file(const View& samples) {
       [samples] { return std::make_unique<MatrixReader<View>>(samples); }};
 }
 
-class MemoryImage final : public ImageFile {
- public:
-  explicit MemoryImage(Image image) : image_(std::move(image)) {}
-
-  const std::string& name() const override { return image_.name; }
-  std::uint64_t count() const override { return 1; }
-  std::unique_ptr<ImageReader> read(std::uint64_t first) const override {
-    auto reader = std::make_unique<Reader>();
-    if (first == 0) reader->image = image_;
-    return reader;
-  }
-
- private:
-  struct Reader final : ImageReader {
-    std::optional<Image> next() override { return std::exchange(image, std::nullopt); }
-    std::optional<Image> image;
-  };
-
-  Image image_;
-};
-
 }  // namespace
 
 SignalFile signals_in_memory(RowsView samples) { return matrix_file(samples); }
@@ -93,7 +72,9 @@ ImageSource images_in_memory(const std::vector<Image>& images, int bands) {
     to_pixels({float32_element, static_cast<std::size_t>(given.bands)}, given.pixels.data(), bands,
               std::span(image.pixels.data(), image.pixels.size()));
     check_finite(image.pixels, name);
-    files.push_back(std::make_shared<MemoryImage>(std::move(image)));
+    const auto get = [pixels = std::make_shared<const Rows>(std::move(image.pixels))](
+                         std::uint64_t, const std::string&) { return *pixels; };
+    files.push_back(indexed_images(name, 1, bands, [get] { return get; }));
   }
   return files;
 }

@@ -1,4 +1,4 @@
-#include "host_tools/io/writers/background_writer.hpp"
+#include "host_tools/io/writers/row_writer.hpp"
 
 #include <future>
 #include <utility>

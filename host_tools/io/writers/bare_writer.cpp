@@ -1,4 +1,3 @@
-#include "host_tools/io/writers/bare_writer.hpp"
 
 #include <unistd.h>
 
@@ -9,7 +8,7 @@
 
 #include "host_tools/io/files/output_file.hpp"
 #include "host_tools/io/readers/text.hpp"
-#include "host_tools/io/writers/exact_writer.hpp"
+#include "host_tools/io/writers/row_writer.hpp"
 
 namespace qcortex::host {
 namespace {
@@ -29,7 +28,7 @@ class BareWriter final : public ExactWriter {
     } else {
       values_ = all.cast<Value>();
     }
-    const std::string_view bytes = bytes_of(std::span(values_.data(), values_.size()));
+    const std::string_view bytes = bytes_of(values_);
     if (file_) return file_->write(bytes);
     if (write_all(STDOUT_FILENO, bytes)) return;
     if (errno == EPIPE) throw ReaderGone("the reader of standard output has ended");

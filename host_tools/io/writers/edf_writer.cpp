@@ -5,8 +5,7 @@
 
 #include "host_tools/io/readers/arrays/spool.hpp"
 #include "host_tools/io/readers/eeg/edf_header.hpp"
-#include "host_tools/io/writers/eeg_writers.hpp"
-#include "host_tools/io/writers/exact_writer.hpp"
+#include "host_tools/io/writers/row_writer.hpp"
 #include "host_tools/support/feedback.hpp"
 
 namespace qcortex::host {
@@ -30,7 +29,7 @@ class EdfWriter final : public ExactWriter {
         steps_(row, column) = static_cast<std::int32_t>(step);
       }
     }
-    spool_.write(bytes_of(std::span(steps_.data(), steps_.size())));
+    spool_.write(bytes_of(steps_));
     rows_ += rows.rows();
   }
 

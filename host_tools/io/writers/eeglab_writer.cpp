@@ -2,11 +2,10 @@
 #include <numeric>
 
 #include "host_tools/io/files/output_check.hpp"
-#include "host_tools/io/readers/arrays/mat_values.hpp"
+#include "host_tools/io/readers/arrays/mat_file.hpp"
 #include "host_tools/io/readers/arrays/spool.hpp"
 #include "host_tools/io/readers/eeg/eeglab_file.hpp"
-#include "host_tools/io/writers/eeg_writers.hpp"
-#include "host_tools/io/writers/exact_writer.hpp"
+#include "host_tools/io/writers/row_writer.hpp"
 
 namespace qcortex::host {
 namespace {
@@ -47,9 +46,7 @@ class EeglabWriter final : public ExactWriter {
     all_channels_(Eigen::all, origin_.columns) = rows;
     rows_left_ -= rows.rows();
     const Rows singles = all_channels_.cast<float>();
-    const std::string_view bytes =
-        doubles_ ? bytes_of(std::span(all_channels_.data(), all_channels_.size()))
-                 : bytes_of(std::span(singles.data(), singles.size()));
+    const std::string_view bytes = doubles_ ? bytes_of(all_channels_) : bytes_of(singles);
     if (spool_) spool_->write(bytes);
     if (data_file_) data_file_->write(bytes);
   }

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "host_tools/io/readers/images/depth.hpp"
+#include "host_tools/io/readers/images/pixels.hpp"
 #include "host_tools/io/readers/text.hpp"
 #include "host_tools/io/writers/png.hpp"
 #include "host_tools/support/error.hpp"
@@ -37,7 +37,7 @@ void PictureFile::add(const Image& original, Rows picture) {
     fail("{} differs in size from the images before it, so they cannot share {}", original.name,
          path_);
   }
-  stack_->write(bytes_of(std::span(picture.data(), picture.size())));
+  stack_->write(bytes_of(picture));
 }
 
 void PictureFile::commit() {

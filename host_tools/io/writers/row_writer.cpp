@@ -5,8 +5,6 @@
 
 #include "host_tools/io/files/npy.hpp"
 #include "host_tools/io/readers/text.hpp"
-#include "host_tools/io/writers/eeg_writers.hpp"
-#include "host_tools/io/writers/wav_writer.hpp"
 #include "host_tools/support/csv.hpp"
 #include "host_tools/support/error.hpp"
 
@@ -18,7 +16,7 @@ class ArrayWriter final : public RowWriter {
   ArrayWriter(const std::string& path, const SignalInfo& layout)
       : file_(path, float32_element, {static_cast<std::uint64_t>(layout.columns)}, layout.rows) {}
 
-  void write(RowsView rows) override { file_.write(bytes_of(std::span(rows.data(), rows.size()))); }
+  void write(RowsView rows) override { file_.write(bytes_of(rows)); }
   void reveal() override { file_.reveal(); }
   void commit() override { file_.commit(); }
 
@@ -59,17 +57,18 @@ class TableWriter final : public RowWriter {
   std::string text_;
 };
 
-class ReorderingWriter final : public RowWriter {
+class ChangingWriter final : public RowWriter {
  public:
-  ReorderingWriter(std::unique_ptr<RowWriter> file, std::vector<std::size_t> order)
-      : file_(std::move(file)), order_(std::move(order)) {}
+  ChangingWriter(std::unique_ptr<RowWriter> file, std::function<Rows(RowsView)> change)
+      : file_(std::move(file)), change_(std::move(change)) {}
 
-  void write(RowsView rows) override { file_->write(view(Rows(rows(Eigen::all, order_)))); }
+  void write(RowsView rows) override { file_->write(view(change_(rows))); }
+  void reveal() override { file_->reveal(); }
   void commit() override { file_->commit(); }
 
  private:
   std::unique_ptr<RowWriter> file_;
-  std::vector<std::size_t> order_;
+  std::function<Rows(RowsView)> change_;
 };
 
 }  // namespace
@@ -99,7 +98,13 @@ std::unique_ptr<RowWriter> open_recording_writer(const std::string& path, Signal
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {}, [&](std::size_t column) { return origin.order[column]; });
   pick_columns(info, order);
-  return std::make_unique<ReorderingWriter>(open_row_writer(path, info), order);
+  return with_change(open_row_writer(path, info),
+                     [order](RowsView rows) { return Rows(rows(Eigen::all, order)); });
+}
+
+std::unique_ptr<RowWriter> with_change(std::unique_ptr<RowWriter> file,
+                                       std::function<Rows(RowsView)> change) {
+  return std::make_unique<ChangingWriter>(std::move(file), std::move(change));
 }
 
 }  // namespace qcortex::host

@@ -4,10 +4,19 @@
 #include <vector>
 
 #include "host_tools/io/checks/units_watch.hpp"
-#include "host_tools/model/encoding/selection.hpp"
 #include "host_tools/model/host_learner.hpp"
 
 namespace qcortex::host {
+
+/// Which responses count. The rest become zero.
+struct Selection {
+  std::vector<int> left_out = {};  ///< neurons
+  float threshold = 0;             ///< smaller magnitudes are left out
+  /// Whether cleaning gives just the sources that count, and not the input less the others.
+  bool only = false;
+
+  bool takes_all() const { return left_out.empty() && threshold == 0; }
+};
 
 struct EncodingCounts {
   std::uint64_t samples = 0;

@@ -30,14 +30,14 @@ class ImageEncoding {
         code_file_(open_code_writer(settings, encoder.neurons(), {})),
         white_(encoder.block_rows(), whitening.kept()) {
     if (settings.reconstruction.empty()) return;
-    rebuilt_.emplace(Mosaic(whitening, encoder.decoder(), settings.threads),
-                     settings.reconstruction, whitening.log);
+    mosaic_.emplace(whitening, encoder.decoder(), settings.threads);
+    pictures_.emplace(settings.reconstruction, whitening.log);
   }
 
   Grid add(const Image& image) {
     const Rows& pixels = image.pixels;
     Grid grid{image.name, patches_along(pixels.rows()), patches_along(width_of(image))};
-    if (rebuilt_) rebuilt_->mosaic.start(pixels);
+    if (mosaic_) mosaic_->start(pixels);
     for (Index down = 0; down < grid.down; ++down) {
       for (Index across = 0; across < grid.across; ++across) {
         // The last patch of a line moves back to end at the edge.
@@ -47,24 +47,17 @@ class ImageEncoding {
       }
     }
     flush();
-    if (rebuilt_) rebuilt_->file.add(image, rebuilt_->mosaic.finish());
+    if (mosaic_ && pictures_) pictures_->add(image, mosaic_->finish());
     return grid;
   }
 
   void commit() {
-    code_file_->commit();
-    if (rebuilt_) rebuilt_->file.commit();
+    if (code_file_) code_file_->commit();
+    if (pictures_) pictures_->commit();
   }
 
  private:
   static constexpr Index most_spots = 2048;
-
-  struct Rebuilt {
-    Rebuilt(Mosaic tiles, const std::string& path, bool log)
-        : mosaic(std::move(tiles)), file(path, log) {}
-    Mosaic mosaic;
-    PictureFile file;
-  };
 
   Index patches_along(Index extent) const { return (extent - side_ + stride_ - 1) / stride_ + 1; }
 
@@ -72,8 +65,8 @@ class ImageEncoding {
     if (spots_.empty()) return;
     whitener_.apply(spots_, white_.topRows(std::ssize(spots_)));
     const RowsView codes = encoder_.encode({white_.data(), std::ssize(spots_), white_.cols()});
-    code_file_->write(codes);
-    if (rebuilt_) rebuilt_->mosaic.add(spots_, codes);
+    if (code_file_) code_file_->write(codes);
+    if (mosaic_) mosaic_->add(spots_, codes);
     spots_.clear();
   }
 
@@ -82,7 +75,8 @@ class ImageEncoding {
   FloatWhitener whitener_;
   Encoder& encoder_;
   std::unique_ptr<RowWriter> code_file_;
-  std::optional<Rebuilt> rebuilt_;
+  std::optional<Mosaic> mosaic_;  ///< these two only for a reconstruction
+  std::optional<PictureFile> pictures_;
   std::vector<Spot> spots_;
   Rows white_;
 };
@@ -96,14 +90,14 @@ std::vector<Grid> encode_images(const ImageSource& images, const Whitening& whit
   }
   ImageEncoding encoding(whitening, encoder, settings);
   std::uint64_t total = 0;
-  for (const auto& file : images) total += file->count();
+  for (const auto& file : images) total += file.count;
   Progress progress("encoding images", total);
 
   std::vector<Grid> grids;
   bool varies = false;
   for (const auto& file : images) {
-    const auto reader = file->read();
-    while (const std::optional<Image> image = reader->next()) {
+    const ImageReader next = file.read(0);
+    while (const std::optional<Image> image = next()) {
       check_bands(whitening, image->bands);
       if (const auto reason = why_too_small(*image, whitening.side)) {
         note(*reason);
@@ -116,7 +110,7 @@ std::vector<Grid> encode_images(const ImageSource& images, const Whitening& whit
   }
   if (grids.empty()) fail("no image is as large as a patch of {0} x {0}", whitening.side);
   if (varies && !settings.any_scale) {
-    encoder.units().check(images.size() == 1 ? images.front()->name() : "the input");
+    encoder.units().check(images.size() == 1 ? images.front().name : "the input");
   }
   encoding.commit();
   return grids;

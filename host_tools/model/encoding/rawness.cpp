@@ -1,4 +1,4 @@
-#include "host_tools/model/encoding/rawness.hpp"
+#include "host_tools/model/encoding/encoding.hpp"
 
 #include <algorithm>
 

@@ -64,16 +64,17 @@ Matrix SignalEncoder::clean(MatrixView rows, RowsView codes) const {
   if (sources_.empty())
     return selection.only ? Matrix::Zero(rows.rows(), rows.cols()) : Matrix(rows);
   // The core's codes would bring their rounding into every channel.
-  Matrix centred = rows;
-  if (whitening_ != nullptr) centred.rowwise() -= whitening_->mean.transpose();
-  Matrix sources = product(centred, filters_.transpose(), threads_);
+  Matrix values =
+      whitening_ == nullptr ? Matrix(rows) : rows.rowwise() - whitening_->mean.transpose();
+  Matrix sources = product(values, filters_.transpose(), threads_);
   if (selection.threshold > 0) {
     const auto kept = (codes(Eigen::all, sources_).array() != 0).eval();
     sources = (selection.only ? kept : (!kept).eval()).select(sources, 0);
   }
-  if (selection.only) return product(sources, patterns_, threads_);
-  sources = sources.array().isFinite().select(sources, 0);
-  return rows - product(sources, patterns_, threads_);
+  if (!selection.only) sources = sources.array().isFinite().select(sources, 0);
+  multiply(sources, patterns_, values, threads_);
+  if (!selection.only) values = rows - values;
+  return values;
 }
 
 }  // namespace qcortex::host

@@ -6,20 +6,47 @@
 
 namespace qcortex::host {
 
-void encode_signals(std::unique_ptr<SignalSource> source, const Whitening* whitening,
-                    Encoder& encoder, const EncodingSettings& settings) {
-  SignalInfo layout = source->info();
-  if (settings.stride) fail("`stride` is for images, and {} holds signals", layout.name);
+std::unique_ptr<RowWriter> open_code_writer(const EncodingSettings& settings, int neurons,
+                                            SignalInfo layout) {
+  if (settings.codes.empty()) return nullptr;
+  layout.columns = neurons;
+  layout.column_names.clear();
+  for (int n = 0; n < neurons; ++n) layout.column_names.push_back(fmt::format("neuron_{}", n));
+  auto file = in_background(open_row_writer(settings.codes, layout), settings.threads);
+  if (extension_of(settings.codes) != ".wav") return file;
+  // Codes have unit variance and heavy tails, so a WAV file gets them scaled below full scale.
+  return with_change(std::move(file), [](RowsView rows) { return Rows(rows * (1.0F / 32)); });
+}
+
+RowFiles::RowFiles(const EncodingSettings& settings, int neurons, SignalInfo layout,
+                   std::optional<Element> bare) {
   if (settings.sample_rate) layout.sample_rate = settings.sample_rate;
   for (const std::string& path : {settings.codes, settings.reconstruction}) {
     if (extension_of(path) == ".wav" && !layout.sample_rate) {
       fail("{} needs a sample rate, and {} has none: give `sample_rate`", path, layout.name);
     }
   }
-  const auto code_file = open_code_writer(settings, encoder.neurons(), layout);
-  const auto clean_file = settings.reconstruction.empty()
-                              ? nullptr
-                              : open_recording_writer(settings.reconstruction, layout);
+  if (const std::string& path = settings.codes; !path.empty()) {
+    codes = bare && takes_bare_rows(path) ? open_bare_writer(path, float32_element)
+                                          : open_code_writer(settings, neurons, layout);
+  }
+  if (const std::string& path = settings.reconstruction; !path.empty()) {
+    cleaned = bare && takes_bare_rows(path) ? open_bare_writer(path, *bare)
+                                            : open_recording_writer(path, layout);
+  }
+}
+
+void RowFiles::each(void (RowWriter::*action)()) const {
+  for (RowWriter* writer : {codes.get(), cleaned.get()}) {
+    if (writer != nullptr) (writer->*action)();
+  }
+}
+
+void encode_signals(std::unique_ptr<SignalSource> source, const Whitening* whitening,
+                    Encoder& encoder, const EncodingSettings& settings) {
+  const SignalInfo layout = source->info();
+  if (settings.stride) fail("`stride` is for images, and {} holds signals", layout.name);
+  const RowFiles files(settings, encoder.neurons(), layout);
 
   SignalEncoder signals(encoder, whitening, settings.threads);
   Eigen::RowVectorXd first;
@@ -30,14 +57,14 @@ void encode_signals(std::unique_ptr<SignalSource> source, const Whitening* white
       varies = first != rows.row(i).template cast<double>();
     }
     const RowsView codes = signals.encode(rows);
-    code_file->write(codes);
+    if (files.codes) files.codes->write(codes);
     return codes;
   };
   const Eigen::Index block =
       std::min<Eigen::Index>(encoder.block_rows(), (1 << 20) / layout.columns);
   Progress progress("encoding", layout.rows.value_or(0));
   for (;; progress.show(encoder.counts().samples)) {
-    if (!clean_file && signals.takes_floats()) {
+    if (!files.cleaned && signals.takes_floats()) {
       const RowsView rows = source->next(block);
       if (rows.rows() == 0) break;
       encode(rows);
@@ -46,9 +73,9 @@ void encode_signals(std::unique_ptr<SignalSource> source, const Whitening* white
     const MatrixView rows = source->next_exact(block);
     if (rows.rows() == 0) break;
     const RowsView codes = encode(rows);
-    if (!clean_file) continue;
+    if (!files.cleaned) continue;
     const Matrix cleaned = signals.clean(rows, codes);
-    clean_file->write_exact({cleaned.data(), cleaned.rows(), cleaned.cols()});
+    files.cleaned->write_exact({cleaned.data(), cleaned.rows(), cleaned.cols()});
   }
   if (encoder.counts().samples == 0) fail("{} holds no samples", layout.name);
   if (varies && !settings.any_scale) encoder.units().check(layout.name);
@@ -58,8 +85,7 @@ void encode_signals(std::unique_ptr<SignalSource> source, const Whitening* white
                     "nothing taken out",
                     layout.name, signals.gaps()));
   }
-  code_file->commit();
-  if (clean_file) clean_file->commit();
+  files.each(&RowWriter::commit);
 }
 
 }  // namespace qcortex::host

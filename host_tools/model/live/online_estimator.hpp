@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "host_tools/io/readers/signal_source.hpp"
-#include "host_tools/model/encoding/selection.hpp"
+#include "host_tools/model/encoding/encoder.hpp"
 #include "host_tools/model/live/digitiser.hpp"
 #include "host_tools/model/live/trackers.hpp"
 

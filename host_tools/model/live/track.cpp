@@ -6,9 +6,6 @@
 #include <filesystem>
 
 #include "host_tools/io/files/npz.hpp"
-#include "host_tools/io/readers/text.hpp"
-#include "host_tools/io/writers/bare_writer.hpp"
-#include "host_tools/model/encoding/encoding.hpp"
 #include "host_tools/model/run/snapshots.hpp"
 #include "host_tools/support/error.hpp"
 #include "host_tools/support/feedback.hpp"
@@ -40,8 +37,7 @@ class FilterRecord {
     const Unmixing latest = estimator.unmixing();
     const Rows filters = latest.filters.cast<float>();
     const Eigen::VectorXf offsets = latest.offsets.cast<float>();
-    snapshots_.add(heard, {bytes_of(std::span(filters.data(), filters.size())),
-                           bytes_of(std::span(offsets.data(), offsets.size()))});
+    snapshots_.add(heard, {bytes_of(filters), bytes_of(offsets)});
   }
 
   void save() const {
@@ -61,53 +57,14 @@ class FilterRecord {
   Snapshots snapshots_;
 };
 
-/// The files and pipes that take a row for each sample.
-class RowOutputs {
- public:
-  RowOutputs(const TrackOutputs& outputs, SignalInfo layout, int neurons) {
-    if (outputs.sample_rate) layout.sample_rate = outputs.sample_rate;
-    for (const std::string& path : {outputs.codes, outputs.reconstruction}) {
-      if (extension_of(path) == ".wav" && !layout.sample_rate) {
-        fail("{} needs a sample rate, and {} has none: give `sample_rate`", path, layout.name);
-      }
-    }
-    if (const std::string& path = outputs.codes; !path.empty()) {
-      codes_ = takes_bare_rows(path) ? open_bare_writer(path, float32_element)
-                                     : open_code_writer({.codes = path}, neurons, layout);
-    }
-    if (const std::string& path = outputs.reconstruction; !path.empty()) {
-      cleaned_ = takes_bare_rows(path) ? open_bare_writer(path, outputs.bare_samples)
-                                       : open_recording_writer(path, layout);
-    }
-  }
-
-  bool wanted() const { return codes_ || cleaned_; }
-
-  void write(const OnlineEstimator::Outputs& rows) {
-    if (codes_)
-      codes_->write_exact({rows.sources.data(), rows.sources.rows(), rows.sources.cols()});
-    if (cleaned_)
-      cleaned_->write_exact({rows.cleaned.data(), rows.cleaned.rows(), rows.cleaned.cols()});
-  }
-
-  void each(void (RowWriter::*action)()) {
-    for (RowWriter* writer : {codes_.get(), cleaned_.get()}) {
-      if (writer != nullptr) (writer->*action)();
-    }
-  }
-
- private:
-  std::unique_ptr<RowWriter> codes_;
-  std::unique_ptr<RowWriter> cleaned_;
-};
-
 class Run {
  public:
   Run(LiveSource& source, OnlineEstimator& estimator, const TrackOutputs& outputs)
       : source_(source),
         estimator_(estimator),
         window_(live_window(estimator.tracker().settings().neurons)),
-        files_(outputs, source.info(), estimator.tracker().settings().neurons),
+        files_(outputs, estimator.tracker().settings().neurons, source.info(),
+               outputs.bare_samples),
         rows_{.selection = outputs.selection, .cleans = !outputs.reconstruction.empty()},
         status_(status()) {
     if (!outputs.record.empty())
@@ -153,12 +110,16 @@ class Run {
   }
 
   void take(MatrixView rows, bool marked_bad) {
+    const bool wanted = files_.codes || files_.cleaned;
     if (!marked_bad) {
-      estimator_.partial_fit(rows, files_.wanted() ? &rows_ : nullptr);
-    } else if (files_.wanted()) {
+      estimator_.partial_fit(rows, wanted ? &rows_ : nullptr);
+    } else if (wanted) {
       estimator_.apply(rows, rows_);
     }
-    files_.write(rows_);
+    if (files_.codes)
+      files_.codes->write_exact({rows_.sources.data(), rows.rows(), rows_.sources.cols()});
+    if (files_.cleaned)
+      files_.cleaned->write_exact({rows_.cleaned.data(), rows.rows(), rows.cols()});
     rows_read_ += rows.rows();
     const std::uint64_t heard = estimator_.heard();
     if (record_ && heard == record_->due()) record_->add(estimator_, heard);
@@ -179,7 +140,7 @@ class Run {
   LiveSource& source_;
   OnlineEstimator& estimator_;
   std::uint64_t window_;
-  RowOutputs files_;
+  RowFiles files_;
   OnlineEstimator::Outputs rows_;
   std::optional<FilterRecord> record_;
   std::string status_;

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string>
 
 #include "host_tools/io/feeds/source.hpp"
+#include "host_tools/model/encoding/encoding.hpp"
 #include "host_tools/model/live/online_estimator.hpp"
 #include "host_tools/model/run/model_saver.hpp"
 
@@ -33,15 +33,12 @@ class LiveSource {
   std::optional<MatrixView> peeked_;
 };
 
-/// Where a run's results go. Each path may be empty.
-struct TrackOutputs {
-  std::string codes = {};  ///< this and the next may be "-"
-  std::string reconstruction = {};
+/// Where a run's results go. Each path may be empty, and the codes' or the reconstruction's "-".
+struct TrackOutputs : EncodingSettings {
   std::string record = {};
   std::uint64_t record_every = 1;  ///< windows
   Selection selection = {};
   Element bare_samples = float32_element;  ///< of a reconstruction in no format of its own
-  std::optional<double> sample_rate = {};
 };
 
 /// Has `estimator` learn from all of `source`, or until it is interrupted, and writes as it goes.

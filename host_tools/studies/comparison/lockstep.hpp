@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "host_tools/device/golden/stage_record.hpp"
+#include "host_tools/device/golden/watched_learner.hpp"
 #include "host_tools/studies/comparison/experiment.hpp"
 #include "host_tools/studies/comparison/range.hpp"
 

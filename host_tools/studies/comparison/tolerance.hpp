@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "host_tools/device/golden/stage_record.hpp"
+#include "host_tools/device/golden/watched_learner.hpp"
 #include "host_tools/numerics/reference/state.hpp"
 
 namespace qcortex::host {

@@ -19,8 +19,8 @@ using namespace qcortex::host;
 void dump_images(const ImageSource& files, std::uint64_t first, const std::string& path) {
   OutputFile output(path);
   for (const auto& file : files) {
-    const auto reader = file->read(first);
-    while (const std::optional<Image> image = reader->next()) {
+    const ImageReader next = file.read(first);
+    while (const std::optional<Image> image = next()) {
       const Rows& pixels = image->pixels;
       Shape shape{static_cast<std::uint64_t>(pixels.rows()),
                   static_cast<std::uint64_t>(pixels.cols() / image->bands)};
@@ -77,7 +77,7 @@ int main(int argc, char** argv) try {
   register_flags({command});
   const Callbacks callbacks = terminal_callbacks();
   const CallbackScope scope(callbacks);
-  const Arguments arguments = parse(command, {argv + 1, argv + argc});
+  const Arguments arguments(command, {argv + 1, argv + argc});
   InputSettings settings = input_settings(arguments);
   settings.gaps = arguments.has("gaps");
   settings.colour = arguments.has("rgb");

@@ -1,6 +1,4 @@
 #include "host_tools/io/readers/arrays/stored_array.hpp"
-#include "host_tools/io/readers/images/indexed_images.hpp"
-#include "host_tools/io/readers/images/orientation.hpp"
 #include "host_tools/io/readers/images/pixels.hpp"
 
 namespace qcortex::host {
@@ -30,7 +28,7 @@ Rows image_at(const StoredArray& stack, const ArrayBytes& bytes, std::uint64_t i
 
 }  // namespace
 
-std::shared_ptr<const ImageFile> array_images(StoredArray array, int bands) {
+ImageFile array_images(StoredArray array, int bands) {
   if (array.shape.size() == 3) {  // no stack is three or four pixels wide
     const bool one_colour_image = array.shape[2] == 3 || array.shape[2] == most_colours;
     const Axis added =

@@ -1,42 +1,70 @@
 #include "host_tools/io/readers/arrays/mat_elements.hpp"
 
 #define ZLIB_CONST
+#include <matio.h>
 #include <zlib.h>
-
-#include <cstring>
 
 namespace qcortex::host {
 namespace {
 
-constexpr std::size_t header_size = 128;  // ends in "IM", or in "MI" if the file is big-endian
+using namespace std::string_view_literals;
+
+constexpr std::size_t header_size = 128;  // ends in the version and "IM", or "MI" if big-endian
 constexpr std::size_t tag_size = 8;       // a type and a length
-constexpr std::uint32_t compressed_type = 15;
 constexpr std::size_t piece_size = std::size_t{1} << 18;
 
 }  // namespace
 
-MatElements::MatElements(const std::string& path) : file_(path) {
-  std::string_view rest = file_.bytes().substr(std::min(header_size, file_.bytes().size()));
-  while (rest.size() >= tag_size) {
-    const std::size_t size = tag_size + word_at(rest.substr(sizeof(std::uint32_t)));
-    if (size > rest.size()) fail("{} is cut short", path);
+MatElements::MatElements(const std::string& path, std::string name)
+    : file_(path), name_(std::move(name)) {
+  const std::string_view header = file_.bytes().substr(0, header_size);
+  if (header.size() < header_size ||
+      !(header.ends_with("\0\1IM"sv) || header.ends_with("\1\0MI"sv)))
+    return;
+  for (std::string_view rest = file_.bytes().substr(header_size); rest.size() >= tag_size;) {
+    const std::size_t size = tag_size + word_at(rest, 4);
+    if (size > rest.size()) fail("{} is cut short", name_);
     elements_.push_back(rest.substr(0, size));
     rest.remove_prefix(size);
   }
 }
 
-std::uint32_t MatElements::word_at(std::string_view bytes) const {
+std::uint32_t MatElements::word_at(std::string_view bytes, std::size_t at) const {
   std::uint32_t word = 0;
-  std::memcpy(&word, bytes.data(), sizeof word);
+  bytes.copy(reinterpret_cast<char*>(&word), sizeof word, std::min(at, bytes.size()));
   return file_.bytes()[header_size - 1] == 'I' ? __builtin_bswap32(word) : word;
 }
 
+void MatElements::check_shapes() const {
+  constexpr std::size_t flags = 2 * tag_size;  // the lowest byte is the class
+  constexpr std::size_t shape = 3 * tag_size;
+  for (std::string_view rest : elements_) {
+    while (rest.size() >= tag_size) {
+      const std::uint32_t type = word_at(rest);
+      const std::size_t size = std::min<std::size_t>(word_at(rest, 4), rest.size());
+      const bool is_array = type == MAT_T_MATRIX;
+      if (is_array && size > shape && word_at(rest, shape) == MAT_T_INT32 &&
+          (word_at(rest, flags) & 0xFF) != MAT_C_SPARSE) {
+        double items = 1;
+        for (std::size_t at = 0; at < std::min<std::size_t>(word_at(rest, shape + 4), size);
+             at += 4)
+          items *= word_at(rest, shape + tag_size + at);
+        if (items > static_cast<double>(size))
+          fail("{} is damaged: an array's size is wrong", name_);
+      }
+      // An array's parts are elements too, and data of up to four bytes lie within the tag.
+      const std::size_t data = is_array || type > UINT16_MAX ? 0 : (size + 7) / 8 * 8;
+      rest.remove_prefix(std::min(tag_size + data, rest.size()));
+    }
+  }
+}
+
 void MatElements::extract(std::optional<std::size_t> index, Spool& into) const {
-  if (index >= elements_.size()) fail("{} is damaged", file_.path());
+  if (index >= elements_.size()) fail("{} is damaged", name_);
   into.write(file_.bytes().substr(0, header_size));
   for (const std::string_view element :
        std::span(elements_).subspan(index.value_or(0), index ? 1 : elements_.size())) {
-    if (word_at(element) == compressed_type) {
+    if (word_at(element) == MAT_T_COMPRESSED) {
       inflate_into(element.substr(tag_size), into);
       continue;
     }
@@ -61,8 +89,7 @@ void MatElements::inflate_into(std::string_view packed, Spool& into) const {
     status = inflate(&stream, Z_NO_FLUSH);
     into.write({piece.data(), piece.size() - stream.avail_out});
   }
-  if (status != Z_STREAM_END)
-    fail("{} is damaged: its compressed data do not unpack", file_.path());
+  if (status != Z_STREAM_END) fail("{} is damaged: its compressed data do not unpack", name_);
 }
 
 }  // namespace qcortex::host

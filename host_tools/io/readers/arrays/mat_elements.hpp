@@ -8,21 +8,25 @@
 
 namespace qcortex::host {
 
-/// The top-level elements of a version 5 .mat file, one for each variable. matio can read part of
-/// a compressed one only by inflating all that precedes it, and never tests its checksum.
+/// The top-level elements of a version 5 .mat file, one for each variable. Other files have none.
 class MatElements {
  public:
-  /// Refuses a file that is cut short.
-  explicit MatElements(const std::string& path);
+  /// Refuses a file that is cut short. `name` is for messages.
+  MatElements(const std::string& path, std::string name);
 
+  bool empty() const { return elements_.empty(); }
+  /// Refuses an uncompressed array, at any depth, with more items than bytes. matio would set them
+  /// all up before it read any.
+  void check_shapes() const;
   /// Writes a .mat file that holds only variable `index`, or else all, uncompressed.
   void extract(std::optional<std::size_t> index, Spool& into) const;
 
  private:
-  std::uint32_t word_at(std::string_view bytes) const;
+  std::uint32_t word_at(std::string_view bytes, std::size_t at = 0) const;
   void inflate_into(std::string_view packed, Spool& into) const;
 
   MappedFile file_;
+  std::string name_;
   std::vector<std::string_view> elements_;
 };
 

@@ -4,9 +4,9 @@
 #include <cerrno>
 #include <climits>
 #include <cstring>
-#include <optional>
 
-#include "host_tools/io/readers/arrays/mat_values.hpp"
+#include "host_tools/io/readers/arrays/mat_elements.hpp"
+#include "host_tools/io/readers/late_library.hpp"
 #include "host_tools/support/error.hpp"
 #include "host_tools/support/feedback.hpp"
 
@@ -55,17 +55,6 @@ std::span<matvar_t*> items_of(const matvar_t& variable) {
   return {static_cast<matvar_t**>(variable.data), variable.nbytes / sizeof(void*)};
 }
 
-/// Whether every array in it has at most so many values. matio believes any stated size.
-bool fits(const matvar_t* variable, double most) {
-  if (variable == nullptr || variable->dims == nullptr || variable->class_type == MAT_C_SPARSE)
-    return true;
-  double count = 1;
-  for (const std::size_t extent : std::span(variable->dims, variable->rank))
-    count *= static_cast<double>(extent);
-  return count <= most &&
-         std::ranges::all_of(items_of(*variable), [&](auto* item) { return fits(item, most); });
-}
-
 /// matio cannot write objects and functions, so they become empty arrays. Says how many there were.
 int clear_objects(matvar_t* variable) {
   if (variable == nullptr) return 0;
@@ -90,6 +79,7 @@ void MatFile::Close::operator()(matvar_t* variable) const { QCORTEX_MATIO(Mat_Va
 
 MatFile::MatFile(const std::string& path, std::string name)
     : lock_(matio_mutex), name_(std::move(name)) {
+  MatElements(path, name_).check_shapes();
   first_complaint.clear();
   QCORTEX_MATIO(Mat_LogInitFunc)("qcortex", on_log);
   file_.reset(QCORTEX_MATIO(Mat_Open)(path.c_str(), MAT_ACC_RDONLY));
@@ -102,6 +92,14 @@ MatFile::MatFile(const std::string& path, std::string name)
     variables_.push_back(std::move(variable));
   }
   check(!variables_.empty());
+}
+
+MatFile MatFile::inflated(const std::string& path, std::optional<std::size_t> index) {
+  const MatElements elements(path, path);
+  if (elements.empty()) return {path, path};
+  Spool plain(path, 0);
+  elements.extract(index, plain);
+  return {plain.path(), path};
 }
 
 void MatFile::check(bool succeeded) const {
@@ -139,10 +137,9 @@ std::string MatFile::read_run(std::size_t index, int first, int count) const {
   return values;
 }
 
-void MatFile::load(std::uint64_t most_values) {
+void MatFile::load() {
   QCORTEX_MATIO(Mat_Rewind)(file_.get());
   for (auto& handle : handles_) {
-    check(fits(handle.get(), static_cast<double>(most_values)));
     handle.reset(QCORTEX_MATIO(Mat_VarReadNext)(file_.get()));
     check(handle != nullptr);
   }

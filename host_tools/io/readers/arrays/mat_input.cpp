@@ -2,8 +2,8 @@
 #include <climits>
 #include <cstring>
 
-#include "host_tools/io/readers/arrays/mat_elements.hpp"
 #include "host_tools/io/readers/arrays/mat_file.hpp"
+#include "host_tools/io/readers/arrays/spool.hpp"
 
 namespace qcortex::host {
 namespace {
@@ -57,25 +57,11 @@ void copy_in_runs(const MatFile& file, Spool& into) {
   }
 }
 
-struct MatVariable {
-  std::string path;
-  std::string name = {};
-  std::size_t index = 0;
-  std::uint64_t bytes = 0;
-  bool version_5 = false;
-
-  ArrayBytes unpack() const {
-    Spool values(name, bytes);
-    if (version_5) {
-      Spool alone(name, 2 * bytes);
-      MatElements(path).extract(index, alone);
-      copy_in_runs(MatFile(alone.path(), path), values);
-    } else {
-      copy_in_slabs(MatFile(path, path), index, values);
-    }
-    return values.map();
-  }
-};
+ArrayBytes unpack(const std::string& path, std::size_t index, Spool values) {
+  const MatFile file = MatFile::inflated(path, index);
+  file.is_version_5() ? copy_in_runs(file, values) : copy_in_slabs(file, index, values);
+  return values.map();
+}
 
 /// A stack has its count last in MATLAB and first in NumPy, and MATLAB has no 1-D arrays.
 void use_numpy_axes(StoredArray& array) {
@@ -96,20 +82,19 @@ void use_numpy_axes(StoredArray& array) {
 
 InputFile open_mat(const std::string& path, const InputSettings& settings) {
   const MatFile file(path, path);
-  MatVariable variable{.path = path, .version_5 = file.is_version_5()};
-  if (variable.version_5) const MatElements whole(path);
-  variable.index = choose_variable(file.variables(), settings.variable, path);
-  variable.name = fmt::format("'{}' in {}", file.variables()[variable.index].name, path);
-  const Shape& shape = file.variables()[variable.index].shape;
+  const std::size_t index = choose_variable(file.variables(), settings.variable, path);
+  const std::string name = fmt::format("'{}' in {}", file.variables()[index].name, path);
+  const Shape& shape = file.variables()[index].shape;
   const NpyArray layout{
-      file.element(variable.index), shape, variable.version_5 || !unpacks_by_rows(shape), {}};
-  variable.bytes = size_in_bytes(shape, layout.element);
-  if (variable.version_5 && variable.bytes / layout.element.size > INT_MAX) {
-    fail("{} has more values than a version 5 file can hold", variable.name);
+      file.element(index), shape, file.is_version_5() || !unpacks_by_rows(shape), {}};
+  const std::uint64_t bytes = size_in_bytes(shape, layout.element);
+  if (file.is_version_5() && bytes / layout.element.size > INT_MAX) {
+    fail("{} has more values than a version 5 file can hold", name);
   }
-
-  StoredArray array =
-      stored_array(variable.name, layout, unpacked_once([variable] { return variable.unpack(); }));
+  const std::uint64_t room = file.is_version_5() ? 2 * bytes : bytes;  // for the inflated copy too
+  StoredArray array = stored_array(name, layout, unpacked_once([=] {
+                                     return unpack(path, index, {name, room});
+                                   }));
   use_numpy_axes(array);
   return open_array(std::move(array), settings);
 }

@@ -1,9 +1,9 @@
-#include "host_tools/io/readers/arrays/mat_values.hpp"
 
 #include <boost/locale/encoding_utf.hpp>
 #include <cmath>
 
 #include "host_tools/io/readers/arrays/mat_file.hpp"
+#include "host_tools/io/readers/late_library.hpp"
 #include "host_tools/io/readers/text.hpp"
 
 namespace qcortex::host {

@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "host_tools/io/files/mapped_file.hpp"
 #include "host_tools/io/files/npy.hpp"
@@ -35,6 +36,18 @@ SignalFile array_signals(StoredArray array, const InputSettings& settings);
 /// Of an array of samples x channels.
 SignalFile array_columns(const StoredArray& array, const std::vector<std::size_t>& columns,
                          bool gaps);
-std::shared_ptr<const ImageFile> array_images(StoredArray array, int bands);
+ImageFile array_images(StoredArray array, int bands);
+
+/// A named item in a .mat or .npz file.
+struct Variable {
+  std::string name;
+  Shape shape = {};
+  std::string obstacle = {};  ///< why it cannot serve, such as "a cell array"; empty if it can
+};
+
+/// The index of the variable named `wanted` or, if that is empty, of the only one that could be
+/// meant: a matrix or a stack counts before vectors, and single numbers never do.
+std::size_t choose_variable(const std::vector<Variable>& variables, const std::string& wanted,
+                            const std::string& path);
 
 }  // namespace qcortex::host

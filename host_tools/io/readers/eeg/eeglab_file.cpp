@@ -3,8 +3,7 @@
 #include <cmath>
 #include <filesystem>
 
-#include "host_tools/io/readers/arrays/mat_elements.hpp"
-#include "host_tools/io/readers/arrays/mat_values.hpp"
+#include "host_tools/io/readers/arrays/spool.hpp"
 #include "host_tools/io/readers/columns.hpp"
 #include "host_tools/io/readers/text.hpp"
 
@@ -12,24 +11,16 @@ namespace qcortex::host {
 
 namespace fs = std::filesystem;
 
-EeglabFile::EeglabFile(const std::string& path) : path_(path) {
-  if (MatFile(path, path).is_version_5()) {
-    Spool plain(path, 0);
-    MatElements(path).extract({}, plain);
-    mat_ = std::make_unique<MatFile>(plain.path(), path);
-    mat_->load(fs::file_size(plain.path()));
-  } else {
-    mat_ = std::make_unique<MatFile>(path, path);
-    mat_->load(UINT64_MAX);
-  }
+EeglabFile::EeglabFile(const std::string& path) : path_(path), mat_(MatFile::inflated(path)) {
+  mat_.load();
   if (field("data") == nullptr || field("nbchan") == nullptr) {
     fail("{} is not one EEGLAB dataset: it has no 'data' or no 'nbchan'", path);
   }
 }
 
 matvar_t* EeglabFile::field(const char* name) const {
-  matvar_t* whole = mat_->find("EEG");
-  return whole != nullptr ? field_of(whole, name) : mat_->find(name);
+  matvar_t* whole = mat_.find("EEG");
+  return whole != nullptr ? field_of(whole, name) : mat_.find(name);
 }
 
 std::string EeglabFile::data_path() const {

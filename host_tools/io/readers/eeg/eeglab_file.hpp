@@ -17,11 +17,11 @@ class EeglabFile {
   std::string data_path() const;
   /// Samples x channels, with the epochs end to end.
   StoredArray samples() const;
-  MatFile& mat() { return *mat_; }
+  MatFile& mat() { return mat_; }
 
  private:
   std::string path_;
-  std::unique_ptr<MatFile> mat_;
+  MatFile mat_;
 };
 
 }  // namespace qcortex::host

@@ -1,7 +1,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "host_tools/io/readers/arrays/mat_values.hpp"
+#include "host_tools/io/readers/arrays/mat_file.hpp"
 #include "host_tools/io/readers/columns.hpp"
 #include "host_tools/io/readers/eeg/eeglab_file.hpp"
 #include "host_tools/io/readers/eeg/markers.hpp"

@@ -8,7 +8,6 @@
 #include <memory>
 #include <vector>
 
-#include "host_tools/io/readers/images/orientation.hpp"
 #include "host_tools/io/readers/images/pixels.hpp"
 #include "host_tools/io/readers/images/still.hpp"
 #include "host_tools/support/error.hpp"

@@ -1,9 +1,10 @@
 #include "host_tools/io/readers/images/pixels.hpp"
 
+#include <cmath>
 #include <vector>
 
 #include "host_tools/io/readers/finite.hpp"
-#include "host_tools/io/readers/limits.hpp"
+#include "host_tools/io/readers/input_settings.hpp"
 #include "host_tools/support/error.hpp"
 
 namespace qcortex::host {
@@ -48,6 +49,35 @@ void to_pixels(const PixelFormat& format, const void* samples, int bands, std::s
 
 void check_finite(const Rows& pixels, std::string_view name) {
   check_finite(view(pixels), name, 0);
+}
+
+Rows upright(Rows pixels, int orientation, int bands) {
+  if (orientation < 2 || orientation > 2 * last_flip) return pixels;
+  if (bands > 1) {
+    Rows turned;
+    for (int band = 0; band < bands; ++band) {
+      const Rows plane =
+          upright(pixels(Eigen::all, Eigen::seq(band, Eigen::last, bands)), orientation, 1);
+      turned.resize(plane.rows(), plane.cols() * bands);
+      turned(Eigen::all, Eigen::seq(band, Eigen::last, bands)) = plane;
+    }
+    return turned;
+  }
+  if (orientation > last_flip) pixels = Rows(pixels.transpose());
+  const int flips = (orientation - 1) % last_flip;
+  if (flips == 1 || flips == 2) pixels.rowwise().reverseInPlace();
+  if (flips == 2 || flips == 3) pixels.colwise().reverseInPlace();
+  return pixels;
+}
+
+bool is_deep(const Rows& pixels) {
+  constexpr double levels = 255'000;  // the weights of `luma` are thousandths
+  const Eigen::Index step = (pixels.size() / 1000) | 1;
+  for (Eigen::Index i = 0; i < pixels.size(); i += step) {
+    const double level = pixels.data()[i] * levels;
+    if (std::abs(level - std::rint(level)) > 0.2 || level > 255 * levels) return true;
+  }
+  return false;
 }
 
 }  // namespace qcortex::host

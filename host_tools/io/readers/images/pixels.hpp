@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string_view>
 
 #include "host_tools/io/files/element.hpp"
@@ -37,5 +38,14 @@ inline std::span<float> row_of(Rows& pixels, Eigen::Index row) {
 
 /// Refuses NaN and infinity, naming the image and the row.
 void check_finite(const Rows& pixels, std::string_view name);
+
+/// Orientation codes up to this one are flips. The other four transpose, and then flip likewise.
+inline constexpr int last_flip = 4;
+
+/// Turns stored pixels as a viewer would, by the orientation code (1 to 8) of TIFF and Exif.
+Rows upright(Rows pixels, int orientation, int bands);
+
+/// Whether an image has levels that no 8-bit one, grey or colour, has. It looks at a sample.
+bool is_deep(const Rows& pixels);
 
 }  // namespace qcortex::host

@@ -1,6 +1,5 @@
 #include <png.h>
 
-#include "host_tools/io/readers/images/orientation.hpp"
 #include "host_tools/io/readers/images/pixels.hpp"
 #include "host_tools/io/readers/images/still.hpp"
 #include "host_tools/support/error.hpp"

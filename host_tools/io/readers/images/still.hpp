@@ -1,6 +1,5 @@
 #pragma once
 
-#include <memory>
 #include <string>
 #include <string_view>
 
@@ -17,7 +16,13 @@ Rows decode_pnm(std::string_view bytes, const std::string& name, int bands);
 Rows decode_van_hateren(std::string_view bytes, const std::string& name, int bands);
 
 /// A file of one image. It is read from `bytes` if there are any, and else from the path `name`.
-std::shared_ptr<const ImageFile> open_still(std::string name, Decoder decode, int bands,
-                                            std::string_view bytes = {});
+ImageFile open_still(const std::string& name, Decoder decode, int bands,
+                     std::string_view bytes = {});
+
+/// What precedes Exif data in a JPEG file.
+inline constexpr std::string_view exif_signature{"Exif\0\0", 6};
+
+/// The code in Exif data that start with `exif_signature`; 1 if there is none.
+int exif_orientation(std::string_view exif);
 
 }  // namespace qcortex::host

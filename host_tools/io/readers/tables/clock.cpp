@@ -1,4 +1,4 @@
-#include "host_tools/io/readers/tables/clock.hpp"
+#include "host_tools/io/readers/tables/layout.hpp"
 
 #include <cmath>
 

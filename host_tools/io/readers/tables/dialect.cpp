@@ -1,4 +1,4 @@
-#include "host_tools/io/readers/tables/dialect.hpp"
+#include "host_tools/io/readers/tables/layout.hpp"
 
 #include <map>
 #include <set>

@@ -1,11 +1,10 @@
-#include "host_tools/io/readers/tables/grid.hpp"
+#include "host_tools/io/readers/tables/layout.hpp"
 
 #include <boost/algorithm/string/replace.hpp>
 #include <cmath>
 #include <map>
 #include <set>
 
-#include "host_tools/io/readers/tables/clock.hpp"
 #include "host_tools/io/readers/text.hpp"
 
 namespace qcortex::host::tables {

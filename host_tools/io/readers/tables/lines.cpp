@@ -3,7 +3,7 @@
 #include <boost/locale/encoding_utf.hpp>
 
 #include "host_tools/io/readers/arrays/spool.hpp"
-#include "host_tools/io/readers/limits.hpp"
+#include "host_tools/io/readers/input_settings.hpp"
 
 namespace qcortex::host::tables {
 namespace {

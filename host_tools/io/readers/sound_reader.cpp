@@ -1,20 +1,23 @@
-#include <cstdio>
+#include <sndfile.h>
 
 #include <array>
 #include <cmath>
+#include <cstdio>
 
 #include "host_tools/io/files/element.hpp"
 #include "host_tools/io/files/mapped_file.hpp"
 #include "host_tools/io/readers/columns.hpp"
 #include "host_tools/io/readers/finite.hpp"
 #include "host_tools/io/readers/input_file.hpp"
-#include "host_tools/io/readers/sound/sndfile.hpp"
+#include "host_tools/io/readers/late_library.hpp"
 
 namespace qcortex::host {
 namespace {
 
+using Sound = std::unique_ptr<SNDFILE, decltype(&sf_close)>;
+
 Sound open_for_reading(const std::string& path, SF_INFO& format) {
-  Sound sound(QCORTEX_SNDFILE(sf_open)(path.c_str(), SFM_READ, &format));
+  Sound sound(QCORTEX_SNDFILE(sf_open)(path.c_str(), SFM_READ, &format), QCORTEX_SNDFILE(sf_close));
   if (!sound) {
     fail("cannot read the sound file {}: {}", path, QCORTEX_SNDFILE(sf_strerror)(nullptr));
   }

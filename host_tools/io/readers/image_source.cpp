@@ -1,8 +1,9 @@
+#include "host_tools/io/readers/image_source.hpp"
+
 #include <cmath>
 #include <limits>
 #include <span>
 
-#include "host_tools/io/readers/image_source.hpp"
 #include "host_tools/support/error.hpp"
 
 namespace qcortex::host {
@@ -27,38 +28,30 @@ void take_logarithm(Image& image) {
   for (float& value : values) value = std::log(std::max(value, darkest));
 }
 
-class LogReader final : public ImageReader {
- public:
-  explicit LogReader(std::unique_ptr<ImageReader> linear) : linear_(std::move(linear)) {}
-
-  std::optional<Image> next() override {
-    std::optional<Image> image = linear_->next();
-    if (image) take_logarithm(*image);
-    return image;
-  }
-
- private:
-  std::unique_ptr<ImageReader> linear_;
-};
-
-class LogFile final : public ImageFile {
- public:
-  explicit LogFile(std::shared_ptr<const ImageFile> linear) : linear_(std::move(linear)) {}
-
-  const std::string& name() const override { return linear_->name(); }
-  std::uint64_t count() const override { return linear_->count(); }
-  std::unique_ptr<ImageReader> read(std::uint64_t first) const override {
-    return std::make_unique<LogReader>(linear_->read(first));
-  }
-
- private:
-  std::shared_ptr<const ImageFile> linear_;
-};
-
 }  // namespace
 
+ImageFile indexed_images(const std::string& name, std::uint64_t count, int bands,
+                         const std::function<ImageGetter()>& open) {
+  const auto read = [=](std::uint64_t index) {
+    return [name, count, bands, index, get = open()]() mutable -> std::optional<Image> {
+      if (index >= count) return {};
+      const std::string own = count == 1 ? name : fmt::format("{} (image {})", name, index + 1);
+      return Image{own, get(index++, own), bands};
+    };
+  };
+  return {name, count, read};
+}
+
 ImageSource with_log_intensity(ImageSource images) {
-  for (auto& file : images) file = std::make_shared<LogFile>(file);
+  for (ImageFile& file : images) {
+    file.read = [linear = file.read](std::uint64_t first) {
+      return [next = linear(first)] {
+        std::optional<Image> image = next();
+        if (image) take_logarithm(*image);
+        return image;
+      };
+    };
+  }
   return images;
 }
 

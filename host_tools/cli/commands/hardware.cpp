@@ -1,11 +1,12 @@
-#include "host_tools/cli/options/vectors.hpp"
-
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "host_tools/cli/options/feed.hpp"
+#include "host_tools/cli/options/board.hpp"
+#include "host_tools/cli/options/input.hpp"
 #include "host_tools/cli/options/rule.hpp"
+#include "host_tools/cli/terminal.hpp"
 #include "host_tools/device/golden/stimulus.hpp"
 #include "host_tools/io/files/npz.hpp"
 #include "host_tools/support/error.hpp"
@@ -35,8 +36,6 @@ Model start_without_input(const Arguments& arguments, const LearnSettings& setti
                         settings.weights ? &*settings.weights : nullptr);
 }
 
-}  // namespace
-
 Options vector_options() {
   const Options own{
       {"windows", "N",
@@ -48,10 +47,11 @@ Options vector_options() {
   return join({own, design_options(), feed_options()});
 }
 
+/// An INPUT that is a model stands for --resume. With no other, the stream is a built-in one.
 VectorPlan read_vector_plan(const Arguments& arguments) {
   LearnSettings settings{feed_settings(arguments), read_rule_choices(arguments)};
   std::vector<std::string>& paths = settings.feed.paths;
-  std::string resumed = arguments.has("resume") ? arguments.text("resume") : "";
+  std::string resumed = arguments.path("resume");
   if (resumed.empty() && !paths.empty() && is_model(paths.front())) {
     resumed = paths.front();
     paths.erase(paths.begin());
@@ -64,10 +64,8 @@ VectorPlan read_vector_plan(const Arguments& arguments) {
     if (!resumed.empty()) fail("give a model to resume or --weights, not both");
     settings.weights = load_weights(arguments.text("weights"));
   }
-  const int windows = arguments.has("windows")
-                          ? static_cast<int>(arguments.integer("windows", 1, 1'000'000))
-                      : corners ? corner_windows
-                                : 3;
+  int windows = corners ? corner_windows : 3;
+  arguments.read(windows, "windows", 1, 1'000'000);
   if (!paths.empty()) {
     if (resumed.empty()) return {fresh_plan(settings), windows};
     Model saved = saved_learner(resumed);
@@ -89,6 +87,7 @@ VectorPlan read_vector_plan(const Arguments& arguments) {
   return plan;
 }
 
+/// Adds to `figures`, and returns the same in words.
 std::string describe_vectors(const VectorPlan& plan, const GoldenSet& set,
                              nlohmann::ordered_json& figures) {
   std::vector<std::string_view> reached;
@@ -106,6 +105,83 @@ std::string describe_vectors(const VectorPlan& plan, const GoldenSet& set,
       "{} windows of {} patches, and {} updates\nbranches reached: {}\nnot reached: {}",
       plan.windows, plan.start.design.settings.window, set.updates, listed(reached),
       listed(missed));
+}
+
+int run_golden(const Arguments& arguments) {
+  const std::string folder = arguments.text("output");
+  const VectorPlan plan = read_vector_plan(arguments);
+  const GoldenSet set = write_golden_vectors(plan, read_machine(arguments).kernel, folder);
+  nlohmann::ordered_json figures{{"output", folder}};
+  const std::string words = describe_vectors(plan, set, figures);
+  print_summary(arguments, figures, fmt::format("Wrote to {}: {}", folder, words));
+  return 0;
+}
+
+std::string describe_cost(const Cost& cost, nlohmann::ordered_json& figures) {
+  std::string words = "\non an iCE40 UP5K:";
+  for (const Resource& resource : cost.resources) {
+    figures[resource.name] = resource.used;
+    std::string name = resource.name;
+    std::ranges::replace(name, '_', ' ');
+    words += fmt::format("\n  {:<18} {:>6} of {}", name, resource.used, resource.available);
+  }
+  figures["cycles_per_sample"] = cost.cycles_per_sample;
+  figures["fits"] = cost.megahertz.has_value();
+  words += fmt::format("\n  {:<18} {:>6}", "cycles per sample", cost.cycles_per_sample);
+  if (!cost.megahertz) return words + "\nIt does not fit, so it has no clock.";
+  const auto rate = static_cast<int>(*cost.megahertz * 1e6 / cost.cycles_per_sample);
+  figures["megahertz"] = *cost.megahertz;
+  figures["samples_per_second"] = rate;
+  return words + fmt::format("\n  {:<18} {:>6.1f} MHz\n  {:<18} {:>6}", "clock", *cost.megahertz,
+                             "samples per second", rate);
+}
+
+int run_rtl(const Arguments& arguments) {
+  const std::string folder = arguments.text("output");
+  if (arguments.has("cost")) require_cost_tools();
+  const VectorPlan plan = read_vector_plan(arguments);
+  const Hardware hardware = read_hardware(arguments, plan.start.design);
+  const GoldenSet set = write_design(hardware, folder, &plan);
+
+  const Settings& settings = hardware.settings;
+  nlohmann::ordered_json figures{{"output", folder},
+                                 {"inputs", settings.inputs},
+                                 {"neurons", settings.neurons},
+                                 {"physical_neurons", hardware.physical_neurons}};
+  std::string words = fmt::format(
+      "Wrote to {}: a {} x {} layer ({}), physical neurons: {}\n'make' there runs its bench: ",
+      folder, settings.neurons, settings.inputs, precision_name(plan.start.design),
+      hardware.physical_neurons);
+  words += describe_vectors(plan, set, figures);
+  if (arguments.has("cost"))
+    words += describe_cost(measure_cost(hardware, folder), figures["cost"]);
+  print_summary(arguments, figures, words);
+  return 0;
+}
+
+}  // namespace
+
+Command golden_command() {
+  const Options own{{"output,o", "DIR", "the folder for the $readmemh files and the settings"}};
+  return {"golden",
+          "[INPUT...] -o DIR",
+          "write each stage's integers, for a hardware test bench",
+          "qcortex golden photos --precision q8 --neurons 8 -o vectors",
+          join({own, vector_options(), machine_options(), common_options()}),
+          run_golden};
+}
+
+Command rtl_command() {
+  const Options own{
+      {"output,o", "DIR", "the folder for the design, its bench and a Makefile"},
+      physical_neurons_option(),
+      {"cost", "", "run Yosys and nextpnr, and report area and speed on an iCE40 UP5K"}};
+  return {"rtl",
+          "[model.npz] [INPUT...] -o DIR",
+          "write the layer as synthesisable Verilog, with a self-checking bench",
+          "qcortex rtl --dim 16 --precision q8 --cost -o layer",
+          join({own, vector_options(), common_options()}),
+          run_rtl};
 }
 
 }  // namespace qcortex::host

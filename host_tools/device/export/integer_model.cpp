@@ -1,10 +1,15 @@
-#include "host_tools/device/export/integer_whitening.hpp"
+#include "host_tools/device/export/integer_model.hpp"
 
 #include <algorithm>
 #include <cmath>
 
+#include "host_tools/model/trainer.hpp"
+#include "host_tools/numerics/linalg/decompositions.hpp"
+#include "host_tools/numerics/linalg/product.hpp"
 #include "host_tools/support/error.hpp"
+#include "qcortex/frozen.h"
 #include "qcortex/settings.hpp"
+#include "qcortex/whitener.h"
 
 namespace qcortex::host {
 namespace {
@@ -16,17 +21,58 @@ std::vector<std::int16_t> as_words(const Matrix& whole_numbers) {
   return {whole_numbers.data(), whole_numbers.data() + whole_numbers.size()};
 }
 
+/// The mean raw sample in counts.
+Vector mean_counts(const Whitening& whitening, double scale) {
+  Vector mean = whitening.mean * scale;
+  if (mean.cwiseAbs().maxCoeff() > INT32_MAX) {
+    fail("at a scale of {:g}, the mean of the raw values does not fit in 32 bits: lower `scale`",
+         scale);
+  }
+  return mean;
+}
+
 /// The worst row's r.m.s. output if the whitening is off by `misfit`. The kept components' part is
 /// exact. The others' directions are not stored, so their variance counts as spread evenly.
 double output_error(const Whitening& whitening, const Matrix& misfit) {
   const double rest = whitening.eigenvalues.sum() -
                       whitening.eigenvalues.segment(whitening.dropped, whitening.kept()).sum();
-  const Vector variances = misfit.lazyProduct(whitening.dewhitening).rowwise().squaredNorm() +
+  const Vector variances = product(misfit, whitening.dewhitening).rowwise().squaredNorm() +
                            misfit.rowwise().squaredNorm() * std::max(rest, 0.0) / whitening.raw();
   return std::sqrt(variances.maxCoeff());
 }
 
+/// For out = matrix (in - before) + after.
+IntegerMatrix to_integers(const Matrix& matrix, const Vector& before, const Vector& after) {
+  IntegerMatrix integers;
+  auto& [entries, offsets, shifts] = integers;
+  // Rounding may add a half to each entry of a row.
+  const double room = INT32_MAX - static_cast<double>(matrix.cols());
+  for (Eigen::Index row = 0; row < matrix.rows(); ++row) {
+    const double fit = room / matrix.row(row).cwiseAbs().sum();
+    if (!(fit >= 2)) fail("the model's gains do not fit in 32 bits: check `scale`");
+    const int shift = std::min<int>(std::ilogb(fit), QCORTEX_MAX_MATRIX_SHIFT);
+    const double gain = std::ldexp(1, shift);
+    const Vector held = (matrix.row(row).transpose() * gain).array().round();
+    entries.insert(entries.end(), held.begin(), held.end());
+    offsets.push_back(std::llround((after[row] + 0.5) * gain - held.dot(before)));
+    shifts.push_back(shift);
+  }
+  return integers;
+}
+
 }  // namespace
+
+Model device_model(Model model) {
+  if (!model.design.floating) return model;
+  Settings settings = with_q16_formats(model.design.settings);
+  const std::uint32_t age = model.schedule.age;
+  settings.first_step = settings.first_floor = step_floor(settings, age);
+  settings.last_floor = std::min(settings.last_floor, settings.first_floor);
+  settings.anneal -= std::min(age, settings.anneal);
+  Model rounded = starting_model({settings}, &model.weights);
+  rounded.whitening = model.whitening;
+  return rounded;
+}
 
 IntegerWhitening::IntegerWhitening(const Whitening& whitening, double counts_per_unit)
     : scale(counts_per_unit) {
@@ -71,24 +117,6 @@ IntegerWhitening::IntegerWhitening(const Whitening& whitening, double counts_per
   for (const double offset : Vector(held * mean)) offsets.push_back(std::llround(offset));
 }
 
-qcortex_whitener IntegerWhitening::whitener() const {
-  return {.raw_inputs = static_cast<std::int32_t>(matrix.size() / shifts.size()),
-          .inputs = static_cast<std::int32_t>(shifts.size()),
-          .matrix = matrix.data(),
-          .fine = fine.empty() ? nullptr : fine.data(),
-          .offsets = offsets.data(),
-          .shifts = shifts.data()};
-}
-
-Vector mean_counts(const Whitening& whitening, double scale) {
-  Vector mean = whitening.mean * scale;
-  if (mean.cwiseAbs().maxCoeff() > INT32_MAX) {
-    fail("at a scale of {:g}, the mean of the raw values does not fit in 32 bits: lower `scale`",
-         scale);
-  }
-  return mean;
-}
-
 double count_noise(const Whitening& whitening, double scale) {
   return whitening.whitening.rowwise().norm().maxCoeff() / scale / std::sqrt(12.0);
 }
@@ -109,6 +137,23 @@ double default_scale(const Whitening& whitening) {
         "per unit of those data (32768 for 16-bit sound, 1 if they are counts)");
   }
   return 1;
+}
+
+FrozenModel freeze(const Model& model, double counts_per_unit) {
+  // As in `encode`: altered codes would be magnified along what the neurons barely span.
+  constexpr double cutoff = 0.1;
+  Matrix filters = model.weights;
+  Matrix patterns = pseudo_inverse(model.weights, cutoff);
+  Vector mean = Vector::Zero(filters.cols());
+  if (model.whitening) {
+    filters = model.filters();
+    patterns = product(model.whitening->dewhitening, patterns);
+    mean = mean_counts(*model.whitening, counts_per_unit);
+  }
+  const double gain = std::ldexp(1 / counts_per_unit, FrozenModel::code_fraction);
+  const Vector none = Vector::Zero(filters.rows());
+  return {counts_per_unit, to_integers(filters * gain, mean, none),
+          to_integers(patterns / gain, none, mean)};
 }
 
 }  // namespace qcortex::host

@@ -1,15 +1,33 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <nlohmann/json_fwd.hpp>
+#include <optional>
 #include <string>
-#include <vector>
 
-#include "host_tools/device/board/board_settings.hpp"
+#include "firmware_model/protocol/messages.hpp"
 #include "host_tools/device/board/host_link.hpp"
+#include "host_tools/device/export/integer_model.hpp"
+#include "host_tools/model/trainer.hpp"
 #include "qcortex/live.hpp"
 
 namespace qcortex::host {
+
+/// What a run asks of the device.
+struct BoardSettings {
+  bool emulated = false;
+  double timeout = 0;                       ///< seconds
+  double sensor_rate = 0;                   ///< patches a second; 0 for a sender that can wait
+  std::optional<double> device_speed = {};  ///< multiply-accumulates a second
+  double raw_scale = 0;  ///< counts per unit of raw data; 0 to send white patches
+  bool from_flash = false;
+  firmware::Setup setup{};  ///< less what depends on the device and the model
+};
+
+/// A trainer that goes on from `start` in the device at the end of `connection`.
+std::unique_ptr<Trainer> make_board_trainer(std::unique_ptr<Connection> connection,
+                                            const BoardSettings& settings, const Model& start);
 
 /// A tracker in the firmware at the other end of a line. What is asked of it is fetched from there.
 class BoardTracker final : public Tracker {
@@ -32,15 +50,7 @@ class BoardTracker final : public Tracker {
   void describe(nlohmann::ordered_json& figures) const;
 
  private:
-  /// A qcortex_matrix as it came over the line.
-  struct Received {
-    qcortex_matrix read(HostLink& link, int rows, int columns);
-
-    std::vector<std::int32_t> entries;
-    std::vector<std::int64_t> offsets;
-    std::vector<std::uint8_t> shifts;
-  };
-
+  qcortex_matrix receive(IntegerMatrix& room, int rows, int columns) const;
   Tracker& fetched() const;
 
   bool emulated_;
@@ -48,7 +58,7 @@ class BoardTracker final : public Tracker {
   mutable HostLink link_;
   mutable std::shared_ptr<Tracker> copy_;  ///< as of the last fetch
   mutable firmware::TrackingReport measured_{};
-  mutable Received received_[2];
+  mutable IntegerMatrix received_[2];
   mutable qcortex_live_filters filters_{};
   mutable bool copy_is_stale_ = true;
   mutable bool filters_are_stale_ = true;

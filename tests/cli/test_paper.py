@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from harness import PHOTOGRAPHS, check_data, laplace_mixture, refusal, run, summary
+from PIL import Image
 
 OBJECTIVES = ["skewness", "kurtosis", "abs", "exp", "cauchy", "squares"]
 PCA = ("--patch-size", 6, "--components", 8)
@@ -81,6 +82,16 @@ def test_a_users_file_name_stays_text(tmp_path):
     assert figures["report"] == str(tmp_path / "out" / "report.html")
     assert "&lt;b&gt;&amp;&quot;x.png" in page
     assert "Aitzol Berasategi" not in page
+
+
+def test_colour_images_are_studied_too(tmp_path):
+    scenes = [
+        np.asarray(Image.open(path))[:200, :200] for path in sorted(PHOTOGRAPHS.glob("*.png"))
+    ]
+    Image.fromarray(np.dstack(scenes[:3])).save(tmp_path / "colour.png")
+    run("paper", tmp_path / "colour.png", "--colour", *SMALL, "-o", tmp_path)
+    assert np.load(tmp_path / "cauchy.npz")["basis"].shape == (8, 6 * 6 * 3)
+    assert max(float(row["r_squared"]) for row in table(tmp_path / "cauchy.csv")) > 0.9
 
 
 def test_signals_are_refused(tmp_path):

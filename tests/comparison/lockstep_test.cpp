@@ -36,14 +36,6 @@ Lockstep lockstep_of(const Settings& settings) {
   return run_lockstep(settings, experiment_for(settings), 6);
 }
 
-std::string faulty_stages(const Lockstep& lockstep) {
-  std::string names;
-  for (std::size_t stage = 0; stage < lockstep_stages.size(); ++stage) {
-    if (lockstep.stages[stage].faulty()) names += std::string(lockstep_stages[stage]) + ";";
-  }
-  return names;
-}
-
 }  // namespace
 
 TEST_CASE("each fixed-point gradient agrees with the reference") {
@@ -57,7 +49,7 @@ TEST_CASE("each fixed-point gradient agrees with the reference") {
             lockstep.stages[lockstep_index(Stage::gradient)].accumulated.decibels();
         INFO(std::string(definition(objective).name), " ", decorrelation, " ", precision);
         CHECK(lockstep.windows.size() == 6);
-        CHECK(faulty_stages(lockstep) == "");
+        CHECK(lockstep.faulty_stages().empty());
         CHECK(decibels > (precision == Precision::q16 ? 16 : 12));
         CHECK(lockstep.signs() > (precision == Precision::q16 ? 0.95 : 0.91));
       }
@@ -86,7 +78,7 @@ TEST_CASE("few bits are never taken for a fault in the core, and any proposal ca
     INFO(format_options(settings.formats), " ", std::string(definition(settings.objective).name),
          " ", settings.decorrelation);
     const Lockstep lockstep = lockstep_of(brief(settings));
-    CHECK(faulty_stages(lockstep) == "");
+    CHECK(lockstep.faulty_stages().empty());
     settings.formats = propose_formats(lockstep.ranges, settings);
     CHECK(find_fault(settings) == nullptr);
   }

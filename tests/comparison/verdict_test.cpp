@@ -1,6 +1,6 @@
 #include <doctest/doctest.h>
 
-#include "host_tools/studies/comparison/lockstep_report.hpp"
+#include "host_tools/studies/comparison/lockstep.hpp"
 
 using namespace qcortex;
 using namespace qcortex::host;
@@ -13,7 +13,7 @@ TEST_CASE("lockstep passes only if every window was shown to be within its round
     traces.windows = 8;
     traces.unexplained = unexplained;
     traces.unbounded = unbounded;
-    const Check check = check_lockstep(lockstep, lockstep.weights);
+    const Check check = lockstep.check(lockstep.weights);
     const bool claims_all = check.finding.find("within its rounding") != std::string::npos;
     CHECK(claims_all == (check.result == Result::passed));
     return check.result;

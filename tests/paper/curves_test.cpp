@@ -16,29 +16,35 @@ using doctest::Approx;
 constexpr std::array pointwise{Objective::cauchy, Objective::abs, Objective::exp,
                                Objective::skewness, Objective::kurtosis};
 
+Distribution distribution(Objective objective, const Matrix& first, const Matrix& learned,
+                          const Rows& patches) {
+  return measure_distribution(objective, learned, coefficients_of(first, view(patches)),
+                              coefficients_of(learned, view(patches)), all_coefficients);
+}
+
 TEST_CASE("curves pass over the values that are missing") {
-  const Curve curve{{-2, -1, 0, 1, 2}, {NAN, 2, 4, 10, 6}};
+  using Values = Eigen::ArrayXd;
+  const Curve curve{Values{{-2, -1, 0, 1, 2}}, Values{{NAN, 2, 4, 10, 6}}};
   CHECK(curve.scaled().at(2) == 0.5);
   CHECK(curve.aligned().at(-2) == -8);
-  CHECK(curve.at_sizes(0, 1).y == std::vector{2.0, 10.0});
-  CHECK(correlation(curve, curve.scaled(5, 3)) == Approx(-1));
-  CHECK(largest_gap(curve, {{-2, 0, 0.5, 2}, {0, 1, 99, 7}}) == 3);
-  CHECK(std::isnan(correlation(curve, curve.between(0, 2))));
+  CHECK(curve.beyond(1).least() == 6);
+  CHECK(curve.correlation(curve.scaled(5, 3)) == Approx(-1));
+  CHECK(curve.largest_gap({Values{{-2, 0, 0.5, 2}}, Values{{0, 1, 99, 7}}}) == 3);
+  CHECK(std::isnan(curve.correlation(curve.above(0))));
 }
 
 TEST_CASE("each drive table sums to its objective") {
   for (const Objective objective : pointwise) {
     CAPTURE(definition(objective).name);
-    CHECK(largest_gap(objective_curve(objective, all_coefficients).scaled(),
-                      objective_curve_from_table(objective, all_coefficients).scaled()) < 0.01);
+    const Curve exact = objective_curve(objective, all_coefficients).scaled();
+    CHECK(exact.largest_gap(objective_curve_from_table(objective, all_coefficients).scaled()) <
+          0.01);
   }
 }
 
 TEST_CASE("d(a) is the log ratio of two densities") {
   const auto [samples, unmixing] = laplace_mixture(4, 100'000, 1);
-  const Curve change =
-      measure_distribution(Objective::abs, unmixing, unmixing / 2, view(samples), all_coefficients)
-          .change;
+  const Curve change = distribution(Objective::abs, unmixing, unmixing / 2, samples).change;
   CHECK(change.at(1) == Approx(std::numbers::ln2 - std::numbers::sqrt2).epsilon(0.03));
   CHECK(std::isnan(change.at(8)));
 }
@@ -55,8 +61,7 @@ TEST_CASE("the effective objective is what one more coefficient adds") {
       return count * (reference::sparseness(objective, weight, patches) +
                       reference::penalty(weight, patches, 1));
     };
-    const Curve effective =
-        measure_distribution(objective, weight, weight, view(samples), all_coefficients).effective;
+    const Curve effective = distribution(objective, weight, weight, samples).effective;
     CHECK(effective.at(4) - effective.at(0) == Approx(whole_with(4) - whole_with(0)).epsilon(0.05));
   }
 }

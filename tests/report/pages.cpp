@@ -3,7 +3,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "host_tools/studies/report/neuron_table.hpp"
+#include "host_tools/studies/report/fields.hpp"
 #include "host_tools/studies/report/page.hpp"
 #include "qcortex/random.hpp"
 
@@ -25,6 +25,8 @@ TEST_CASE("a table keeps numbers as numbers in every form") {
       table.json().dump() ==
       R"([{"name":"q16","bits":16,"gain":-0.123456789},{"name":"a,\"b\"","bits":null,"gain":null}])");
   CHECK(has(table.html(), R"(<td class="number">-0.12</td>)"));
+  CHECK(table.numbers("bits")[0] == 16);
+  CHECK(std::isnan(table.numbers("bits")[1]));
   CHECK_THROWS(table.add_row({1}));
 }
 
@@ -65,10 +67,11 @@ TEST_CASE("any bytes stay text, everywhere on a page") {
 }
 
 TEST_CASE("the neuron table shows the fits that exist") {
-  const Sparseness sparseness{Vector{{0.4, 0.5}}, Vector{{3, 4}}, Vector{{0, -1}}};
+  const Sparseness sparseness{{Vector{{1, 1}}, Vector{{0, -1}}, Vector{{3, 4}}},
+                              Vector{{0.4, 0.5}}};
   const auto rows = neuron_table(sparseness, {{.along = 7, .amplitude = 1}, {}}).json();
   CHECK(rows[0]["sd_along_pixels"] == 7);
   CHECK(rows[1]["sd_along_pixels"].is_null());
   CHECK(rows[1]["excess_kurtosis"] == 4);
-  CHECK(neuron_table(sparseness).json()[0].size() == 4);
+  CHECK(neuron_table({}, {Gabor{}}).json()[0].size() == 11);
 }

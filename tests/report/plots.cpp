@@ -55,7 +55,7 @@ TEST_CASE("values with no place are skipped") {
   const std::vector<double> y = {1, NAN, 2, INFINITY, -1, 3};
   const Plot plot{.y = {.scale = Scale::log10},
                   .series = {{"", x, y}, {"", x, y, Mark::bars}},
-                  .bands = {{"", x, y, y}},
+                  .bands = {{x, y, y}},
                   .x_guides = {{"", -INFINITY, 2}, {"", NAN}},
                   .y_guides = {{"", 0}}};
   const Svg svg = draw_panels({plot, Plot{}});

@@ -4,7 +4,7 @@
 #include "host_tools/cli/options/rule.hpp"
 #include "host_tools/cli/options/study.hpp"
 #include "host_tools/cli/terminal.hpp"
-#include "host_tools/studies/comparison/comparison_report.hpp"
+#include "host_tools/studies/comparison/comparison.hpp"
 #include "host_tools/studies/comparison/live_comparison.hpp"
 #include "host_tools/studies/comparison/saved_models.hpp"
 #include "host_tools/support/error.hpp"

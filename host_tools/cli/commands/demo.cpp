@@ -5,8 +5,8 @@
 #include "host_tools/io/files/output_file.hpp"
 #include "host_tools/io/whitening/whitening_file.hpp"
 #include "host_tools/model/numbering.hpp"
-#include "host_tools/studies/comparison/comparison_report.hpp"
-#include "host_tools/studies/comparison/field_report.hpp"
+#include "host_tools/studies/comparison/comparison.hpp"
+#include "host_tools/studies/report/fields.hpp"
 #include "host_tools/support/error.hpp"
 
 namespace qcortex::host {

@@ -4,7 +4,6 @@
 #include "host_tools/cli/options/input.hpp"
 #include "host_tools/cli/options/rule.hpp"
 #include "host_tools/cli/terminal.hpp"
-#include "host_tools/io/feeds/dataset.hpp"
 #include "host_tools/model/batch.hpp"
 #include "host_tools/studies/paper/report.hpp"
 #include "host_tools/support/error.hpp"
@@ -18,9 +17,9 @@ int run_paper(const Arguments& arguments) {
   const std::string folder = arguments.text("output");
   const Eigen::Index patches = arguments.integer("patches", least_patches, max_window);
   const FeedSettings settings = feed_settings(arguments);
-  const paper::Protocol protocol{
-      static_cast<std::uint32_t>(arguments.integer("iterations", 1, 10'000)), settings.seed,
-      read_machine(arguments)};
+  paper::Protocol protocol{patches,
+                           static_cast<std::uint32_t>(arguments.integer("iterations", 1, 10'000)),
+                           settings.seed, read_machine(arguments)};
 
   const Dataset data = open_dataset(settings, stream_batches * patches);
   if (!data.whitening || data.whitening->side == 0) {
@@ -29,9 +28,8 @@ int run_paper(const Arguments& arguments) {
         "protocol on any white input");
   }
   paper::prepare_folder(folder, data.files);
-  const RowsView batch(data.train.data(), std::min(patches, data.train.rows()), data.train.cols());
-  const paper::Replication study =
-      paper::run_study({batch, view(data.train), view(data.held_out), data.whitening}, protocol);
+  protocol.patches = std::min(patches, data.train.rows());
+  const paper::Replication study = paper::run_study(data, protocol);
 
   const auto claims = paper::judge_claims(study);
   const std::string page =

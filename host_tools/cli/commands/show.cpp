@@ -45,37 +45,29 @@ CleaningCommand cleaning_command(const Arguments& arguments, const Exhibit& exhi
   return {start, "--reconstruct " + path_word(stem + "-clean" + extension)};
 }
 
-Sparseness measure_on_images(const Exhibit& exhibit, const Paths& inputs,
-                             const Arguments& arguments) {
-  FeedSettings feed;
-  feed.paths = inputs;
-  feed.input = input_settings(arguments);
-  feed.whitening = exhibit.name;
-  feed.threads = thread_count(arguments);
-  return neuron_sparseness(exhibit.model->weights, view(open_dataset(feed).train), feed.threads);
-}
-
-Sources measure_on_signals(Model model, const std::string& name, Source source,
-                           const Arguments& arguments) {
-  if (!needs_whitening(source, model, name)) model.whitening = nullptr;
-  const SignalInfo& info = source.signals->info();
-  auto rate = info.sample_rate ? info.sample_rate : info.implied_rate;
-  if (arguments.has("sample-rate")) rate = arguments.number("sample-rate", 1e-6, 1e8);
-  return {model, survey_recording(model, std::move(source.signals), rate, thread_count(arguments))};
-}
-
-/// Fills in the fields or the sources of a model. `source` is the opened `inputs`, if there are
-/// any.
+/// Fills in the fields or the sources of a model. `source` is the opened `inputs`, if any.
 void examine(Exhibit& exhibit, const Paths& inputs, Source source, const Arguments& arguments) {
-  const Model& model = *exhibit.model;
+  Model model = *exhibit.model;
+  const int threads = thread_count(arguments);
   if (exhibit.whitening && exhibit.whitening->side > 0) {
-    exhibit.fields.emplace(
-        model, inputs.empty() ? Sparseness() : measure_on_images(exhibit, inputs, arguments),
-        thread_count(arguments));
+    Sparseness sparseness;
+    if (!inputs.empty()) {
+      const Dataset data = open_dataset({.paths = inputs,
+                                         .input = input_settings(arguments),
+                                         .whitening = exhibit.name,
+                                         .threads = threads});
+      sparseness = neuron_sparseness(model.weights, view(data.train), threads);
+    }
+    exhibit.fields = fit_fields(model, sparseness, threads);
   } else if (inputs.empty()) {
     exhibit.sources.emplace(model, std::nullopt);
   } else {
-    exhibit.sources = measure_on_signals(model, exhibit.name, std::move(source), arguments);
+    if (!needs_whitening(source, model, exhibit.name)) model.whitening = nullptr;
+    const SignalInfo& info = source.signals->info();
+    auto rate = info.sample_rate ? info.sample_rate : info.implied_rate;
+    if (arguments.has("sample-rate")) rate = arguments.number("sample-rate", 1e-6, 1e8);
+    exhibit.sources.emplace(model,
+                            survey_recording(model, std::move(source.signals), rate, threads));
   }
 }
 
@@ -125,10 +117,8 @@ int run(const Arguments& arguments) {
   nlohmann::ordered_json figures = exhibit.figures();
   std::string words = exhibit.words();
   if (!path.empty()) {
-    write_file(path, format == ".png" ? exhibit.png_sheet(columns).bytes
-                     : format == ".svg"
-                         ? exhibit.svg_sheet(columns).markup
-                         : exhibit.html(cleaning_command(arguments, exhibit, inputs)));
+    write_file(path, format == ".html" ? exhibit.html(cleaning_command(arguments, exhibit, inputs))
+                                       : exhibit.sheet(format == ".png", columns));
     figures["output"] = path;
     words += "\nWrote " + path;
   }

@@ -1,12 +1,11 @@
 #include "host_tools/studies/sweep/sweep.hpp"
 
 #include <filesystem>
-#include <functional>
+#include <optional>
 
 #include "host_tools/cli/options/study.hpp"
 #include "host_tools/cli/terminal.hpp"
 #include "host_tools/studies/sweep/cell_store.hpp"
-#include "host_tools/studies/sweep/sweep_report.hpp"
 #include "host_tools/support/error.hpp"
 #include "host_tools/support/quoting.hpp"
 
@@ -46,15 +45,20 @@ int run(const Arguments& arguments) {
   const SweepPlan plan{seeds, arguments.number("target", 0, 2), read_separation_margin(arguments)};
   const Study study = open_study(arguments);
   const Experiment experiment = study.experiment();
-  const std::size_t cells = count_curve_cells(study.design, experiment, plan);
-  if (arguments.has("list")) return list_cells(arguments, cells);
+  std::optional<CellStore> store;
+  const Learn learn_once = [&](const Design& design, const Experiment& data) {
+    return store->run(design, data);
+  };
+  // The runs behind the curves do not depend on each other, so each can be a process of its own.
+  Judge judge(study.design, experiment, plan.judge(seeds), learn_once);
+  const Jobs cells = judge.jobs_for(curve_formats(study.design.settings));
+  if (arguments.has("list")) return list_cells(arguments, cells.size());
 
   prepare_report_folder(folder);
-  CellStore store(folder + "/cells", this_program);
-  const Learn learn_once = std::bind_front(&CellStore::run, &store);
+  store.emplace(folder + "/cells", this_program);
   if (arguments.has("cell")) {
-    const auto cell = arguments.integer("cell", 0, static_cast<std::int64_t>(cells) - 1);
-    run_curve_cell(cell, study.design, experiment, plan, learn_once);
+    const auto cell = arguments.integer("cell", 0, std::ssize(cells) - 1);
+    cells[cell]();
     print_summary(arguments, {{"cell", cell}}, fmt::format("Cell {} is done.", cell));
     return 0;
   }
@@ -62,7 +66,7 @@ int run(const Arguments& arguments) {
   const Sweep sweep = run_sweep(study.design, experiment, plan, learn_once);
   ReportFolder report = sweep_report(sweep, plan, study);
   const std::string page = report.write(folder);
-  report.figures["cells_run"] = store.cells_run();
+  report.figures["cells_run"] = store->cells_run();
   print_summary(arguments, report.figures,
                 fmt::format("{}\nReport: {}", sweep_words(sweep, plan), page));
   return sweep.smallest ? 0 : 1;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "host_tools/numerics/analysis/median.hpp"
+#include "host_tools/numerics/analysis/statistics.hpp"
 #include "host_tools/numerics/linalg/product.hpp"
 #include "host_tools/support/error.hpp"
 

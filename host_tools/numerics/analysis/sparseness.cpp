@@ -47,21 +47,6 @@ Matrix summed_loss(const Rows& responses) {
   return sum;
 }
 
-/// The loss, then the first four powers.
-Matrix summed_powers(const Rows& responses) {
-  Matrix sums = Matrix::Zero(5, responses.cols());
-  sums.row(0) = summed_loss(responses);
-  PerNeuron a(responses.cols());
-  for (const auto row : responses.rowwise()) {
-    a = row.cast<double>();
-    sums.row(1).array() += a;
-    sums.row(2).array() += a.square();
-    sums.row(3).array() += a.cube();
-    sums.row(4).array() += a.square().square();
-  }
-  return sums;
-}
-
 /// A dead neuron gets a random direction.
 Matrix unit_filters(Matrix weights) {
   for (Index i = 0; i < weights.rows(); ++i) {
@@ -95,15 +80,37 @@ double chance_loss(RowsView samples, int threads) {
   return cauchy_loss(random_filters(samples.cols(), samples.cols()), samples, threads);
 }
 
-Sparseness neuron_sparseness(const Matrix& weights, RowsView samples, int threads) {
-  const Eigen::ArrayXXd means =
-      mean_over_samples(unit_filters(weights), samples, threads, 5, summed_powers).transpose();
-  const auto mean = means.col(1);
-  const Eigen::ArrayXd variance = means.col(2) - mean.square();
-  const Eigen::ArrayXd third = means.col(3) - 3 * mean * variance - mean.cube();
+Cumulants cumulants(const Eigen::ArrayXXd& means) {
+  const auto mean = means.col(0);
+  const Eigen::ArrayXd variance = means.col(1) - mean.square();
+  const Eigen::ArrayXd third = means.col(2) - 3 * mean * variance - mean.cube();
   const Eigen::ArrayXd fourth =
-      means.col(4) - 4 * mean * third - 6 * mean.square() * variance - mean.square().square();
-  return {means.col(0), fourth / variance.square() - 3, third / (variance * variance.sqrt())};
+      means.col(3) - 4 * mean * third - 6 * mean.square() * variance - mean.square().square();
+  return {variance, third / (variance * variance.sqrt()), fourth / variance.square() - 3};
+}
+
+Eigen::ArrayXXd power_sums(RowsView rows, const Eigen::ArrayXd& origin) {
+  Eigen::ArrayXXd sums = Eigen::ArrayXXd::Zero(rows.cols(), 4);
+  for (Index row = 0; row < rows.rows(); ++row) {
+    const auto value = rows.row(row).transpose().cast<double>().array() - origin;
+    sums.col(0) += value;
+    sums.col(1) += value.square();
+    sums.col(2) += value.cube();
+    sums.col(3) += value.square().square();
+  }
+  return sums;
+}
+
+Sparseness neuron_sparseness(const Matrix& weights, RowsView samples, int threads) {
+  const Eigen::ArrayXd zero = Eigen::ArrayXd::Zero(weights.rows());
+  const auto powers_and_loss = [&](const Rows& responses) {
+    Matrix sums(5, responses.cols());
+    sums << power_sums(view(responses), zero).transpose(), summed_loss(responses);
+    return sums;
+  };
+  const Matrix means =
+      mean_over_samples(unit_filters(weights), samples, threads, 5, powers_and_loss);
+  return {cumulants(means.topRows(4).transpose()), means.row(4)};
 }
 
 }  // namespace qcortex::host

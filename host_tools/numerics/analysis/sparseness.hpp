@@ -22,11 +22,21 @@ inline double quality(double loss, double chance, double reference) {
   return (chance - loss) / (chance - reference);
 }
 
-/// One entry for each neuron, from its own filter scaled to unit length.
-struct Sparseness {
-  Vector loss;
-  Vector excess_kurtosis;
+/// The shapes of several distributions, with an entry for each.
+struct Cumulants {
+  Vector variance;
   Vector skewness;
+  Vector excess_kurtosis;
+};
+
+/// The sums of the first four powers of each column of `rows`, less its `origin`: a row for each.
+Eigen::ArrayXXd power_sums(RowsView rows, const Eigen::ArrayXd& origin);
+/// From the means of those powers.
+Cumulants cumulants(const Eigen::ArrayXXd& means);
+
+/// One entry for each neuron, from its own filter scaled to unit length.
+struct Sparseness : Cumulants {
+  Vector loss;
 };
 
 Sparseness neuron_sparseness(const Matrix& weights, RowsView samples, int threads = 1);

@@ -12,7 +12,13 @@ class ScaledDescent {
   explicit ScaledDescent(double growth) : growth_(growth) {}
 
   /// Moves `weights` up `gradient`.
-  void step(Matrix& weights, const Matrix& gradient);
+  void step(Matrix& weights, const Matrix& gradient) {
+    if (last_gradient_.size() != 0) {
+      scale_ *= gradient.cwiseProduct(last_gradient_).sum() < 0 ? 0.5 : growth_;
+    }
+    weights += scale_ * gradient;
+    last_gradient_ = gradient;
+  }
 
  private:
   double growth_;

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "host_tools/numerics/analysis/median.hpp"
+#include "host_tools/numerics/analysis/statistics.hpp"
 
 namespace qcortex::host {
 namespace {

@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "host_tools/studies/comparison/formats.hpp"
-#include "host_tools/studies/comparison/lockstep_report.hpp"
 #include "host_tools/studies/report/text.hpp"
 
 namespace qcortex::host {
@@ -39,11 +37,11 @@ class Comparer {
     };
     result_.fixed = judge_.try_formats({settings().formats}, "comparing", {follow_in_lockstep})[0];
     result_.floating = judge_.standard();
-    const Check lockstep = check_lockstep(result_.lockstep, result_.fixed.runs[0].model.weights);
+    const Check lockstep = result_.lockstep.check(result_.fixed.runs[0].model.weights);
     result_.verdict.checks = result_.fixed.checks;
     result_.verdict.checks.insert(result_.verdict.checks.begin(), lockstep);
     if (lockstep.result == Result::failed) {
-      result_.causes = faulty_stages(result_.lockstep);
+      result_.causes = result_.lockstep.faulty_stages();
       result_.verdict.explanation =
           lockstep.finding + " That is a fault in the core, not a lack of bits.";
     } else if (!result_.verdict.passed()) {
@@ -128,7 +126,7 @@ class Comparer {
       mention(1.0 * range.saturated / range.count, fmt::format("the {} saturate", name));
       mention(1.0 * range.underflowed / range.count, fmt::format("the {} underflow", name));
       if (quantities[i].format != &Formats::weight) continue;
-      mention(lockstep.lost_moves, "the moves are too small to change a weight");
+      mention(lockstep.lost_share(), "the moves are too small to change a weight");
     }
     result_.verdict.explanation = std::move(words);
   }

@@ -6,7 +6,7 @@
 
 #include "host_tools/studies/comparison/judge.hpp"
 #include "host_tools/studies/comparison/lockstep.hpp"
-#include "host_tools/studies/comparison/verdict.hpp"
+#include "host_tools/studies/comparison/study.hpp"
 
 namespace qcortex::host {
 
@@ -38,5 +38,7 @@ struct Comparison {
 /// Runs lockstep and the judge. If a check fails, it runs more to find the cause.
 Comparison compare(const Design& design, const Experiment& experiment,
                    const ComparisonPlan& plan = {});
+
+ReportFolder comparison_report(const Comparison& comparison, const Study& study);
 
 }  // namespace qcortex::host

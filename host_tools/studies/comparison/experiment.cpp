@@ -1,10 +1,8 @@
 #include "host_tools/studies/comparison/experiment.hpp"
 
-#include <cmath>
-
-#include "host_tools/model/training.hpp"
 #include "host_tools/numerics/analysis/similarity.hpp"
 #include "host_tools/numerics/analysis/sparseness.hpp"
+#include "host_tools/studies/training.hpp"
 
 namespace qcortex::host {
 
@@ -39,18 +37,5 @@ Matrix learn_weights(Design design, const Experiment& experiment, RowsView rows,
                         .machine = experiment.machine})
       .model.weights;
 }
-
-Design with_later_seed(Design design, int later) {
-  design.settings.seed += later;
-  return design;
-}
-
-Design in_float(const Design& design) { return {with_q16_formats(design.settings), true}; }
-
-double QualityScale::operator()(double loss) const {
-  return meaningful() ? quality(loss, chance, reference) : NAN;
-}
-
-bool QualityScale::meaningful() const { return std::abs(chance - reference) > 0.01 * chance; }
 
 }  // namespace qcortex::host

@@ -43,19 +43,9 @@ Matrix learn_weights(Design design, const Experiment& experiment, RowsView rows,
                      const Learn& learn);
 
 /// `design` with the seed that comes `later` after its own.
-Design with_later_seed(Design design, int later);
-/// The float reference for `design`.
-Design in_float(const Design& design);
-
-/// Puts held-out losses on a scale where random filters are 0 and float is 1.
-struct QualityScale {
-  double chance;
-  double reference;
-
-  /// NaN unless the scale is meaningful.
-  double operator()(double loss) const;
-  /// False if float itself learned next to nothing, so that the scale only magnifies noise.
-  bool meaningful() const;
-};
+inline Design with_later_seed(Design design, int later) {
+  design.settings.seed += later;
+  return design;
+}
 
 }  // namespace qcortex::host

@@ -6,6 +6,7 @@
 
 #include "host_tools/numerics/analysis/similarity.hpp"
 #include "host_tools/numerics/analysis/sparseness.hpp"
+#include "host_tools/numerics/analysis/statistics.hpp"
 
 namespace qcortex::host {
 namespace {
@@ -18,17 +19,17 @@ double seed_noise(const Spread& spread, std::size_t seeds) {
 }
 
 Check check_sparseness(const Trial& trial, const Standard& standard, double margin) {
-  if (std::isnan(standard.scale.reference)) {
+  if (std::isnan(standard.chance)) {
     return {"sparseness", Result::not_judged, "Name the data after the models to judge it."};
   }
-  if (!standard.scale.meaningful()) {
+  const Trial& reference = standard.reference;
+  const Spread expected = standard.quality(reference);
+  if (std::isnan(expected.mean)) {
     return {"sparseness", Result::not_judged,
             "The reference is about as sparse as random filters on this data."};
   }
-  const Trial& reference = standard.reference;
-  const double least =
-      1 - margin - seed_noise(reference.quality(standard.scale), reference.runs.size());
-  const double quality = trial.quality(standard.scale).mean;
+  const double least = 1 - margin - seed_noise(expected, reference.runs.size());
+  const double quality = standard.quality(trial).mean;
   return {"sparseness", result_of(quality >= least),
           fmt::format("Held-out quality is {:.3f} of the reference's, and must reach {:.3f}.",
                       quality, least)};
@@ -36,9 +37,9 @@ Check check_sparseness(const Trial& trial, const Standard& standard, double marg
 
 Check check_correlation(const Trial& trial, const Trial& reference) {
   constexpr double margin = 0.05;
-  const Spread expected = reference.correlation();
+  const Spread expected = reference.spread(&Run::correlation);
   const double most = expected.mean + margin + seed_noise(expected, reference.runs.size());
-  const double found = trial.correlation().mean;
+  const double found = trial.spread(&Run::correlation).mean;
   return {"correlation", result_of(found <= most),
           fmt::format("The largest correlation between neurons is {:.4f} against {:.4f}, and may "
                       "reach {:.3f}.",
@@ -76,12 +77,31 @@ Check check_mixture(double amari, double reference, int sources) {
 
 }  // namespace
 
+Spread::Spread(const std::vector<double>& values) {
+  const Eigen::Map<const Eigen::ArrayXd> all(values.data(), std::ssize(values));
+  mean = all.mean();
+  deviation = all.size() > 1 ? std::sqrt((all - mean).square().sum() / (all.size() - 1)) : 0;
+  lowest = all.minCoeff();
+  highest = all.maxCoeff();
+}
+
+Spread Trial::spread(double Run::*figure) const { return Spread(values_of(runs, figure)); }
+
+double Standard::quality(double loss) const {
+  const double best = reference.spread(&Run::loss).mean;
+  return std::abs(chance - best) > 0.01 * chance ? host::quality(loss, chance, best) : NAN;
+}
+
+Spread Standard::quality(const Trial& trial) const {
+  return Spread(values_of(trial.runs, [&](const Run& run) { return quality(run.loss); }));
+}
+
 void Standard::judge(Trial& trial, const Margins& margins) const {
   trial.checks = {check_sparseness(trial, *this, margins.quality),
                   check_correlation(trial, reference)};
   if (separation) {
     if (separation->steady_sources() > 0) {
-      trial.separation_loss = separation->peer_decibels() - separation->decibels(trial.weights());
+      trial.separation_loss = separation->peer_decibels() - separation->decibels(trial.runs);
     }
     trial.checks.push_back(check_separation(trial, *separation, margins.separation));
   }
@@ -92,7 +112,7 @@ void Standard::judge(Trial& trial, const Margins& margins) const {
 }
 
 bool Standard::is_demanding() const {
-  return scale.meaningful() || (separation && separation->steady_sources() > 0);
+  return !std::isnan(quality(chance)) || (separation && separation->steady_sources() > 0);
 }
 
 Judge::Judge(const Design& design, const Experiment& experiment, const JudgePlan& plan, Learn learn)
@@ -100,7 +120,7 @@ Judge::Judge(const Design& design, const Experiment& experiment, const JudgePlan
       experiment_(experiment),
       plan_(plan),
       learn_(std::move(learn)),
-      standard_{{in_float(design)}} {
+      standard_{.reference = {Design{with_q16_formats(design.settings), true}}} {
   if (plan.mixture) {
     mixture_ = laplace_mixture(design.settings.inputs, mixture_samples, design.settings.seed);
   }
@@ -122,38 +142,40 @@ void Judge::add_jobs(Trial& trial, Jobs& jobs) const {
   });
 }
 
-Jobs Judge::jobs_for(const std::vector<Formats>& formats, std::vector<Trial>& trials) {
+Jobs Judge::jobs_for(const std::vector<Formats>& formats) {
   Jobs jobs;
   if (!has_standard_) add_jobs(standard_.reference, jobs);
   if (!has_standard_ && experiment_.has_sources) {
     const Design& floating = standard_.reference.design;
-    jobs.emplace_back([this, &floating] {
+    jobs.emplace_back([&] {
       sources_ = learn_(with_later_seed(floating, plan_.seeds), experiment_).model.weights;
     });
-    add_half_jobs(floating, experiment_, learn_, halves_, jobs);
+    for (int half = 0; half < std::ssize(halves_); ++half) {
+      jobs.emplace_back([&, half] {
+        halves_[half].model.weights =
+            learn_from_half(with_later_seed(floating, half), experiment_, learn_);
+      });
+    }
   }
-  trials.assign(formats.size(), {design_});
+  trials_.assign(formats.size(), {design_});
   for (std::size_t i = 0; i < formats.size(); ++i) {
-    trials[i].design.settings.formats = formats[i];
-    add_jobs(trials[i], jobs);
+    trials_[i].design.settings.formats = formats[i];
+    add_jobs(trials_[i], jobs);
   }
   return jobs;
 }
 
 std::vector<Trial> Judge::try_formats(const std::vector<Formats>& formats, const std::string& label,
                                       Jobs also) {
-  std::vector<Trial> trials;
-  std::ranges::move(jobs_for(formats, trials), std::back_inserter(also));
+  std::ranges::move(jobs_for(formats), std::back_inserter(also));
   run_jobs(label, also, experiment_.machine.threads);
   if (!std::exchange(has_standard_, true)) {
-    const Trial& reference = standard_.reference;
-    standard_.scale = {chance_loss(experiment_.held_out), reference.loss().mean};
-    if (experiment_.has_sources) {
-      standard_.separation.emplace(sources_, reference.weights(), halves_);
-    }
+    standard_.chance = chance_loss(experiment_.held_out);
+    if (experiment_.has_sources)
+      standard_.separation.emplace(sources_, standard_.reference.runs, halves_);
   }
-  for (Trial& trial : trials) standard_.judge(trial, plan_.margins);
-  return trials;
+  for (Trial& trial : trials_) standard_.judge(trial, plan_.margins);
+  return std::move(trials_);
 }
 
 }  // namespace qcortex::host

@@ -1,23 +1,21 @@
 #include "host_tools/studies/comparison/lockstep.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
 
 #include "host_tools/device/golden/watched_learner.hpp"
 #include "host_tools/numerics/reference/rule.hpp"
-#include "host_tools/studies/comparison/formats.hpp"
 #include "host_tools/studies/comparison/tolerance.hpp"
+#include "host_tools/studies/report/text.hpp"
 
 namespace qcortex::host {
 namespace {
 
 /// Real values for each of `lockstep_stages`. One that was not reached is empty.
 using StageValues = std::array<Matrix, lockstep_stages.size()>;
-
-constexpr std::size_t inputs_index = 0;
-constexpr std::size_t polarities_index = lockstep_stages.size() - 2;
-constexpr std::size_t laterals_index = lockstep_stages.size() - 1;
 
 /// Runs one window in the reference, and collects its stages.
 class Replay {
@@ -66,118 +64,84 @@ class Replay {
   Eigen::Index heard_ = 0;
 };
 
-class LockstepRun {
- public:
-  LockstepRun(const Settings& settings, Feed& feed, int kernel)
-      : settings_(settings), watched_(settings, feed, kernel) {
-    for (std::size_t i = 0; i < quantities.size(); ++i) {
-      result_.ranges[i].format = settings.formats.*quantities[i].format;
+StageValues core_values(const WatchedLearner& watched, const reference::State& end) {
+  const Settings& settings = watched.learner()->settings();
+  StageValues values;
+  values[inputs_index] = watched.inputs().cast<double>() * unit(settings.formats.input);
+  for (std::size_t index = 0; index < stage_count; ++index) {
+    const auto stage = static_cast<Stage>(index);
+    if (watched.stages().reached(stage))
+      values[lockstep_index(stage)] = watched.stages().values(stage);
+  }
+  if (settings.adapt_polarity) values[polarities_index] = end.polarity;
+  values[laterals_index] = end.lateral_weights;
+  return values;
+}
+
+/// Learns the next window, and adds it to `result`. False if it ended with no update to compare.
+bool compare_window(WatchedLearner& watched, std::uint64_t window, Lockstep& result) {
+  const Settings& settings = watched.learner()->settings();
+  const reference::State start(*watched.learner());
+  watched.learn_window();
+  if (!watched.stages().reached(Stage::settled)) return false;
+  const reference::State end(*watched.learner());
+  const StageValues fixed = core_values(watched, end);
+
+  const StageValues alone = Replay(settings, start, nullptr).run(watched.patches());
+  Settings unlimited = settings;
+  unlimited.contrast_limit = std::numeric_limits<Constant>::max();
+  StageValues guided = Replay(unlimited, start, &fixed).run(fixed[inputs_index].cast<float>());
+  guided[inputs_index] = alone[inputs_index];
+  constexpr std::size_t gradients = lockstep_index(Stage::gradient);
+  // A window can be still to the reference alone, if it is at the very edge of the test.
+  if (alone[gradients].size() == 0 || guided[gradients].size() == 0) return false;
+
+  const auto agree = fixed[gradients].array().sign() == alone[gradients].array().sign();
+  WindowAgreement agreement{window, agree.cast<double>().mean(), {}};
+  for (std::size_t index = 0; index < fixed.size(); ++index) {
+    if (fixed[index].size() == 0) continue;
+    StageAgreement& stage = result.stages[index];
+    agreement.accumulated[index].add(fixed[index], alone[index]);
+    stage.accumulated.add(fixed[index], alone[index]);
+    stage.own.add(fixed[index], guided[index]);
+    ++stage.windows;
+    const Tolerance allowed = stage_tolerance(index, settings, watched.stages(), start, end);
+    if (std::isinf(allowed.absolute)) {
+      ++stage.unbounded;
+    } else if (!allowed.covers(fixed[index], guided[index])) {
+      ++stage.unexplained;
     }
   }
+  result.windows.push_back(agreement);
+  for (std::size_t i = 0; i < quantities.size(); ++i)
+    result.ranges[i].add(guided[signal_stages[i]]);
 
-  void skip_window() { watched_.learn_window(); }
+  const auto asked = end.last_signs.array() != 0;
+  result.moves += asked.count();
+  result.lost_moves +=
+      (asked && fixed[lockstep_index(Stage::moved)].array() == start.weights.array()).count();
+  return true;
+}
 
-  bool update_is_due() const {
-    const Schedule& schedule = watched_.learner()->schedule();
-    return schedule.waited + 1 >= schedule.span;
+/// "the traces in 2 of 48 windows and the weights in 1 of 48 windows"
+std::string stages_with(const Lockstep& lockstep, int StageAgreement::*count) {
+  std::vector<std::string> parts;
+  for (std::size_t index = 0; index < lockstep_stages.size(); ++index) {
+    const StageAgreement& stage = lockstep.stages[index];
+    if (stage.*count == 0) continue;
+    parts.push_back(
+        fmt::format("{} in {} of {} windows", lockstep_stages[index], stage.*count, stage.windows));
   }
-
-  /// False if the window ended with no update to compare.
-  bool compare_window(std::uint64_t window) {
-    const reference::State start(*watched_.learner());
-    watched_.learn_window();
-    if (!watched_.stages().reached(Stage::settled)) return false;
-    const reference::State end(*watched_.learner());
-    const StageValues fixed = core_values(end);
-
-    Settings rule = settings_;
-    const StageValues alone = Replay(rule, start, nullptr).run(watched_.patches());
-    rule.contrast_limit = std::numeric_limits<Constant>::max();
-    StageValues guided = Replay(rule, start, &fixed).run(fixed[inputs_index].cast<float>());
-    guided[inputs_index] = alone[inputs_index];
-    constexpr std::size_t gradients = lockstep_index(Stage::gradient);
-    // A window can be still to the reference alone, if it is at the very edge of the test.
-    if (alone[gradients].size() == 0 || guided[gradients].size() == 0) return false;
-
-    const auto agree = fixed[gradients].array().sign() == alone[gradients].array().sign();
-    WindowAgreement agreement{window, agree.cast<double>().mean(), {}};
-    agreement.decibels.fill(std::numeric_limits<double>::quiet_NaN());
-    for (std::size_t index = 0; index < fixed.size(); ++index) {
-      if (fixed[index].size() == 0) continue;
-      const Discrepancy accumulated(fixed[index], alone[index]);
-      agreement.decibels[index] = accumulated.decibels();
-      StageAgreement& stage = result_.stages[index];
-      stage.accumulated += accumulated;
-      stage.own += Discrepancy(fixed[index], guided[index]);
-      ++stage.windows;
-      if (const Tolerance allowed = tolerance(index, start, end); std::isinf(allowed.absolute)) {
-        ++stage.unbounded;
-      } else if (!allowed.covers(fixed[index], guided[index])) {
-        ++stage.unexplained;
-      }
-    }
-    result_.windows.push_back(agreement);
-    for (std::size_t i = 0; i < quantities.size(); ++i) {
-      result_.ranges[i].add(guided[signal_stages[i]]);
-    }
-
-    constexpr std::size_t moved = lockstep_index(Stage::moved);
-    const auto asked = end.last_signs.array() != 0;
-    moves_ += asked.count();
-    lost_moves_ += (asked && fixed[moved].array() == start.weights.array()).count();
-    return true;
-  }
-
-  Lockstep finish() && {
-    result_.weights = reference::State(*watched_.learner()).weights;
-    result_.lost_moves = moves_ == 0 ? 0 : 1.0 * lost_moves_ / moves_;
-    return std::move(result_);
-  }
-
- private:
-  StageValues core_values(const reference::State& end) const {
-    StageValues values;
-    values[inputs_index] = watched_.inputs().cast<double>() * unit(settings_.formats.input);
-    for (std::size_t index = 0; index < stage_count; ++index) {
-      const auto stage = static_cast<Stage>(index);
-      if (!watched_.stages().reached(stage)) continue;
-      values[lockstep_index(stage)] = watched_.stages().values(stage);
-    }
-    if (settings_.adapt_polarity) values[polarities_index] = end.polarity;
-    values[laterals_index] = end.lateral_weights;
-    return values;
-  }
-
-  Tolerance tolerance(std::size_t index, const reference::State& start,
-                      const reference::State& end) const {
-    if (index == inputs_index) return input_tolerance(settings_);
-    if (index == polarities_index) return {0};
-    if (index == laterals_index) return lateral_tolerance(settings_);
-    return stage_tolerance(static_cast<Stage>(index - 1), settings_, watched_.stages(), start, end);
-  }
-
-  const Settings& settings_;
-  WatchedLearner watched_;
-  Lockstep result_;
-  std::int64_t moves_ = 0;
-  std::int64_t lost_moves_ = 0;
-};
+  return in_words({parts.begin(), parts.end()}, " and ");
+}
 
 }  // namespace
 
-Discrepancy::Discrepancy(const Matrix& fixed, const Matrix& exact)
-    : signal(exact.squaredNorm()),
-      noise((fixed - exact).squaredNorm()),
-      largest((fixed - exact).cwiseAbs().maxCoeff()) {}
-
-Discrepancy& Discrepancy::operator+=(const Discrepancy& more) {
-  signal += more.signal;
-  noise += more.noise;
-  largest = std::max(largest, more.largest);
-  return *this;
+void Discrepancy::add(const Matrix& fixed, const Matrix& exact) {
+  signal += exact.squaredNorm();
+  noise += (fixed - exact).squaredNorm();
+  largest = std::max(largest, (fixed - exact).cwiseAbs().maxCoeff());
 }
-
-double Discrepancy::decibels() const { return 10 * std::log10(signal / noise); }
 
 double Lockstep::signs() const {
   double total = 0;
@@ -185,21 +149,64 @@ double Lockstep::signs() const {
   return total / static_cast<double>(windows.size());
 }
 
+std::vector<std::string_view> Lockstep::faulty_stages() const {
+  std::vector<std::string_view> names;
+  for (std::size_t stage = 0; stage < lockstep_stages.size(); ++stage) {
+    if (stages[stage].faulty()) names.push_back(lockstep_stages[stage]);
+  }
+  return names;
+}
+
+Check Lockstep::check(const Matrix& learned) const {
+  if (const auto faulty = faulty_stages(); !faulty.empty()) {
+    return {"lockstep", Result::failed,
+            fmt::format("Rounding and saturation do not explain the error in {}.",
+                        in_words(faulty, " and "))};
+  }
+  if (weights != learned) {
+    return {"lockstep", Result::failed,
+            "The preset's engine and the general one gave different bits."};
+  }
+  if (windows.empty()) {
+    return {"lockstep", Result::not_judged, "No window ended in an update."};
+  }
+  const std::string unexplained = stages_with(*this, &StageAgreement::unexplained);
+  const std::string unbounded = stages_with(*this, &StageAgreement::unbounded);
+  std::string finding;
+  if (!unexplained.empty()) {
+    finding += fmt::format("Rounding does not explain the error in {}: too few to show a fault. ",
+                           unexplained);
+  }
+  if (!unbounded.empty()) finding += fmt::format("No bound holds for {}. ", unbounded);
+  const bool shown = finding.empty();
+  if (shown) {
+    finding = fmt::format("Each stage is within its rounding in all {} windows. ", windows.size());
+  }
+  return {"lockstep", shown ? Result::passed : Result::not_judged,
+          fmt::format("{}{:.2f}% of gradient signs agree.", finding, 100 * signs())};
+}
+
 Lockstep run_lockstep(const Settings& settings, const Experiment& experiment, int windows) {
   const auto feed = feed_from_rows(experiment.training, settings.seed, experiment.in_order);
-  LockstepRun run(settings, *feed, experiment.machine.kernel);
+  WatchedLearner watched(settings, *feed, experiment.machine.kernel);
+  Lockstep result;
+  for (std::size_t i = 0; i < quantities.size(); ++i) {
+    result.ranges[i].format = settings.formats.*quantities[i].format;
+  }
   const std::uint64_t total = experiment.patches / settings.window;
   bool wanted = false;
   for (std::uint64_t window = 0; window < total; ++window) {
     // Counted from the end, where the steps are smallest.
     wanted |= (total - 1 - window) * windows % total < static_cast<std::uint64_t>(windows);
-    if (wanted && run.update_is_due()) {
-      wanted = !run.compare_window(window);
+    const Schedule& schedule = watched.learner()->schedule();
+    if (const bool update_is_due = schedule.waited + 1 >= schedule.span; wanted && update_is_due) {
+      wanted = !compare_window(watched, window, result);
     } else {
-      run.skip_window();
+      watched.learn_window();
     }
   }
-  return std::move(run).finish();
+  result.weights = reference::State(*watched.learner()).weights;
+  return result;
 }
 
 }  // namespace qcortex::host

@@ -5,9 +5,10 @@
 #include "host_tools/numerics/analysis/similarity.hpp"
 #include "host_tools/numerics/analysis/sparseness.hpp"
 #include "host_tools/numerics/linalg/product.hpp"
-#include "host_tools/studies/comparison/field_report.hpp"
+#include "host_tools/numerics/pca/whitening.hpp"
 #include "host_tools/studies/comparison/judge.hpp"
 #include "host_tools/studies/comparison/study.hpp"
+#include "host_tools/studies/report/fields.hpp"
 #include "host_tools/studies/report/text.hpp"
 #include "host_tools/support/error.hpp"
 
@@ -93,7 +94,7 @@ Verdict compare_models(const SavedModel& subject, const SavedModel& reference,
   Trial judged = trial_of(subject.model, fewer.weights, data);
   const Trial standard = trial_of(reference.model, more.weights, data);
   const double chance = data ? chance_loss(view(data->held_out)) : NAN;
-  Standard{standard, {chance, standard.loss().mean}}.judge(judged, {.quality = tolerance});
+  Standard{standard, chance}.judge(judged, {.quality = tolerance});
   const bool identical =
       fewer.weights.rows() == more.weights.rows() && fewer.weights == more.weights;
   if (fewer.weights.rows() > more.weights.rows()) std::swap(fewer, more);

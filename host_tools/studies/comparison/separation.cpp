@@ -37,6 +37,8 @@ Matrix whitening_of(const Rows& rows) {
   return product(pairs.vectors.transpose(), scaled);
 }
 
+}  // namespace
+
 Matrix learn_from_half(const Design& design, const Experiment& experiment, const Learn& learn) {
   const Rows half = random_half(experiment.training, design.settings.seed);
   const Matrix whitening = whitening_of(half);
@@ -44,21 +46,8 @@ Matrix learn_from_half(const Design& design, const Experiment& experiment, const
   return product(learn_weights(design, experiment, view(white), learn), whitening);
 }
 
-}  // namespace
-
-void add_half_jobs(const Design& design, const Experiment& experiment, const Learn& learn,
-                   std::vector<Matrix>& halves, Jobs& jobs) {
-  constexpr int count = 4;
-  halves.resize(count);
-  for (int half = 0; half < count; ++half) {
-    jobs.emplace_back([&, half] {
-      halves[half] = learn_from_half(with_later_seed(design, half), experiment, learn);
-    });
-  }
-}
-
-SeparationScale::SeparationScale(Matrix sources, const std::vector<Matrix>& peers,
-                                 const std::vector<Matrix>& halves)
+SeparationScale::SeparationScale(Matrix sources, const std::vector<Run>& peers,
+                                 const std::vector<Run>& halves)
     : sources_(std::move(sources)), uncertainty_(crosstalk(halves)) {
   constexpr double most_uncertainty = 0.1;
   for (Index source = 0; source < uncertainty_.size(); ++source) {
@@ -67,15 +56,16 @@ SeparationScale::SeparationScale(Matrix sources, const std::vector<Matrix>& peer
   peer_decibels_ = decibels(peers);
 }
 
-Vector SeparationScale::crosstalk(const std::vector<Matrix>& runs) const {
+Vector SeparationScale::crosstalk(const std::vector<Run>& runs) const {
   Vector sum = Vector::Zero(sources_.rows());
-  for (const Matrix& weights : runs) {
-    sum.array() += match_neurons(sources_, weights).cosine.array().max(1e-3).square().inverse() - 1;
+  for (const Run& run : runs) {
+    sum.array() +=
+        match_neurons(sources_, run.model.weights).cosine.array().max(1e-3).square().inverse() - 1;
   }
   return sum / static_cast<double>(runs.size());
 }
 
-double SeparationScale::decibels(const std::vector<Matrix>& runs) const {
+double SeparationScale::decibels(const std::vector<Run>& runs) const {
   const Vector total = uncertainty_ + crosstalk(runs);
   double sum = 0;
   for (const Index source : steady_) sum -= 10 * std::log10(std::max(total[source], 1e-12));

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "host_tools/studies/comparison/formats.hpp"
+#include "host_tools/studies/comparison/lockstep.hpp"
 
 namespace qcortex::host {
 namespace {
@@ -46,23 +46,20 @@ bool Tolerance::covers(const Matrix& fixed, const Matrix& exact) const {
   return error <= absolute * std::sqrt(exact.size()) + relative * exact.norm();
 }
 
-Tolerance input_tolerance(const Settings& settings) {
-  return rounded_to(settings.formats.input, unit(SampleFormat::format));
-}
-
-Tolerance lateral_tolerance(const Settings& settings) {
-  // Each mean of products also holds the noise of those squares.
-  const double noise = 0.1 / std::sqrt(settings.window);
-  return {std::ldexp(1.0, -Learner::lateral_fraction) + noise, squares_share};
-}
-
-Tolerance stage_tolerance(Stage stage, const Settings& settings, const StageRecord& record,
+Tolerance stage_tolerance(std::size_t index, const Settings& settings, const StageRecord& record,
                           const reference::State& before, const reference::State& after) {
   const Formats& f = settings.formats;
+  if (index == inputs_index) return rounded_to(f.input, unit(SampleFormat::format));
+  if (index == polarities_index) return {0};
+  if (index == laterals_index) {
+    // Each mean of products also holds the noise of those squares.
+    const double noise = 0.1 / std::sqrt(settings.window);
+    return {std::ldexp(1.0, -Learner::lateral_fraction) + noise, squares_share};
+  }
   const bool constrained = settings.decorrelation == Decorrelation::constraint;
   const bool weights_saturated =
       after.counters.saturations.weights != before.counters.saturations.weights;
-  switch (stage) {
+  switch (static_cast<Stage>(index - 1)) {
     case Stage::response: {
       const double bytes = unit(ByteWeightFormat::format) * std::sqrt(settings.inputs);
       return rounded_to(f.response, f.byte_weights ? bytes : 0);

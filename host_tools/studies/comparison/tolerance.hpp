@@ -17,11 +17,9 @@ struct Tolerance {
   double reach = std::numeric_limits<double>::infinity();  ///< where the stage saturates
 };
 
-Tolerance input_tolerance(const Settings& settings);
-Tolerance lateral_tolerance(const Settings& settings);
-
-/// `before` and `after` are the core's states around the window that `record` holds.
-Tolerance stage_tolerance(Stage stage, const Settings& settings, const StageRecord& record,
+/// For one of `lockstep_stages`. `before` and `after` are the core's states around the window that
+/// `record` holds.
+Tolerance stage_tolerance(std::size_t index, const Settings& settings, const StageRecord& record,
                           const reference::State& before, const reference::State& after);
 
 }  // namespace qcortex::host

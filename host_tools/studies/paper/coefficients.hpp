@@ -14,8 +14,9 @@ struct Grid {
   int bins_each_side;
 
   double width() const { return reach / bins_each_side; }
-  int size() const { return 2 * bins_each_side + 1; }
-  double centre(int bin) const { return (bin - bins_each_side) * width(); }
+  Eigen::ArrayXd centres() const {
+    return Eigen::ArrayXd::LinSpaced(2 * bins_each_side + 1, -reach, reach);
+  }
 };
 
 inline constexpr Grid all_coefficients{8, 32};
@@ -23,7 +24,7 @@ inline constexpr Grid all_coefficients{8, 32};
 inline constexpr Grid small_coefficients{2.5, 25};
 
 /// Whether the objective is a sum over coefficients, as all are but `squares`.
-bool is_pointwise(Objective objective);
+inline bool is_pointwise(Objective objective) { return definition(objective).slope != nullptr; }
 
 /// A pointwise objective, from the reference.
 Curve objective_curve(Objective objective, Grid grid);
@@ -37,7 +38,11 @@ struct Distribution {
   Curve effective;  ///< what one more coefficient at a adds to both terms; empty for `squares`
 };
 
-Distribution measure_distribution(Objective objective, const Matrix& before, const Matrix& after,
-                                  RowsView patches, Grid grid);
+/// A row for each patch.
+Rows coefficients_of(const Matrix& weights, RowsView patches);
+
+/// `after` are the coefficients of the learned `weights`, and `before` those of the first ones.
+Distribution measure_distribution(Objective objective, const Matrix& weights, const Rows& before,
+                                  const Rows& after, Grid grid);
 
 }  // namespace qcortex::host::paper

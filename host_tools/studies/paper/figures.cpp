@@ -1,60 +1,55 @@
-#include "host_tools/studies/paper/figures.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <functional>
 
-#include "host_tools/studies/report/sheet.hpp"
+#include "host_tools/numerics/analysis/statistics.hpp"
+#include "host_tools/studies/paper/report.hpp"
 
 namespace qcortex::host::paper {
 namespace {
 
-/// An objective has one colour throughout.
-Series line(Objective objective, const Curve& curve) {
-  return {definition(objective).name, curve.x, curve.y, Mark::line, static_cast<int>(objective)};
+Series line(const Curve& curve, std::string label = "", int colour = grey, bool dashed = false) {
+  return {std::move(label),
+          {curve.x.begin(), curve.x.end()},
+          {curve.y.begin(), curve.y.end()},
+          Mark::line,
+          colour,
+          dashed};
 }
 
 Axis coefficient_axis(Grid grid, std::string label = "Coefficient a") {
   return {std::move(label), Scale::linear, -grid.reach, grid.reach};
 }
 
-using CurveOf = std::function<Curve(const Findings&, Objective)>;
+/// A row of panels: `frame` for each arithmetic, with the `series` of each objective that has one.
+struct PanelPair {
+  Plot frame;
+  std::function<Series(const Runs&)> series;
+};
 
-/// Adds `frame` once for each arithmetic, with a line for each objective that has a curve.
-void add_pair(std::vector<Plot>& panels, const Replication& study, const Plot& frame,
-              const CurveOf& curve_of) {
-  for (const Findings& findings : study.arithmetics) {
-    Plot& plot = panels.emplace_back(frame);
-    plot.title += findings.name;
-    for (const Objective objective : objectives) {
-      const Curve curve = curve_of(findings, objective);
-      if (!curve.x.empty()) plot.series.push_back(line(objective, curve));
+Svg draw_pairs(const Replication& study, const std::vector<PanelPair>& pairs) {
+  std::vector<Plot> panels;
+  for (const PanelPair& pair : pairs) {
+    for (const Findings& findings : study.arithmetics) {
+      Plot& plot = panels.emplace_back(pair.frame);
+      plot.title += findings.name;
+      for (const Runs& runs : findings.runs) {
+        Series series = pair.series(runs);
+        series.label = runs.converged.objective();
+        series.colour = static_cast<int>(runs.objective());  // the same throughout
+        if (!series.x.empty()) plot.series.push_back(series);
+      }
     }
   }
+  return draw_panels(panels, 2);
 }
 
-Svg pair(const Replication& study, const Plot& frame, const CurveOf& curve_of) {
-  std::vector<Plot> panels;
-  add_pair(panels, study, frame, curve_of);
-  return draw_panels(panels);
-}
-
-Svg objective_figure(const Replication& study) {
-  constexpr Grid grid{all_coefficients.reach, 64};
-  return pair(study, {"", coefficient_axis(grid), {"Objective, scaled"}},
-              [=](const Findings& findings, Objective objective) {
-                if (!is_pointwise(objective)) return Curve{};
-                const auto curve = findings.floating ? objective_curve : objective_curve_from_table;
-                return curve(objective, grid).scaled();
-              });
-}
-
-Svg effective_figure(const Replication& study) {
-  return pair(study, {"", coefficient_axis(all_coefficients), {"Effective objective, scaled"}},
-              [](const Findings& findings, Objective objective) {
-                return findings.of(objective).all.effective.scaled();
-              });
+Series scaled_objective(const Runs& runs) {
+  if (!is_pointwise(runs.objective())) return {};
+  const auto curve =
+      runs.converged.model.design.floating ? objective_curve : objective_curve_from_table;
+  return line(curve(runs.objective(), {all_coefficients.reach, 64}).scaled());
 }
 
 Svg change_figure(const Replication& study) {
@@ -62,62 +57,32 @@ Svg change_figure(const Replication& study) {
   for (const Objective objective : objectives) {
     Plot plot{definition(objective).name, coefficient_axis(all_coefficients), {"d(a)"}};
     for (const Findings& findings : study.arithmetics) {
-      const Distribution& all = findings.of(objective).all;
-      const Curve effective = all.effective.scaled(all.change.least(), all.change.most());
-      plot.series.push_back({fmt::format("d(a), {}", findings.name), all.change.x, all.change.y,
-                             Mark::line, static_cast<int>(objective), findings.floating});
+      const auto& [density, change, effective] = findings.of(objective).all;
+      plot.series.push_back(line(change, fmt::format("d(a), {}", findings.name),
+                                 static_cast<int>(objective), findings.floating));
       if (!is_pointwise(objective)) continue;
-      plot.series.push_back({findings.floating ? "" : "effective objective", effective.x,
-                             effective.y, Mark::line, grey, findings.floating});
+      plot.series.push_back(line(effective.scaled(change.least(), change.most()),
+                                 "effective objective", grey, findings.floating));
     }
     panels.push_back(std::move(plot));
   }
   return draw_panels(panels);
 }
 
-Svg histogram_figure(const Replication& study) {
-  std::vector<Plot> panels;
-  add_pair(
-      panels, study,
-      {"All coefficients, ", coefficient_axis(all_coefficients), {"Density", Scale::log10}},
-      [](const Findings& findings, Objective which) { return findings.of(which).all.density; });
-  add_pair(
-      panels, study, {"Small coefficients, ", coefficient_axis(small_coefficients), {"Density"}},
-      [](const Findings& findings, Objective which) { return findings.of(which).small.density; });
-  return draw_panels(panels, 2);
-}
-
-Svg small_change_figure(const Replication& study) {
-  std::vector<Plot> panels;
-  add_pair(
-      panels, study, {"A. ", coefficient_axis(small_coefficients), {"d(a)"}},
-      [](const Findings& findings, Objective which) { return findings.of(which).small.change; });
-  add_pair(panels, study,
-           {"B. Aligned, ",
-            coefficient_axis(small_coefficients, "Distance from the maximum"),
-            {"d(a) less its maximum"}},
-           [](const Findings& findings, Objective objective) {
-             return findings.of(objective).small.change.aligned();
-           });
-  return draw_panels(panels, 2);
-}
-
-TitledSheet sheet(const Replication& study, std::string title, const Fields& fields) {
-  return {std::move(title), field_sheet(fields.basis, study.whitening->side)};
+TitledSheet sheet(std::string title, const Learned& learned) {
+  return {std::move(title), field_sheet(learned.fields.basis, learned.fields.side)};
 }
 
 Svg batch_sheets(const Replication& study) {
   std::vector<TitledSheet> sheets;
   for (const Objective objective : objectives) {
     for (const auto stage : {&Runs::protocol, &Runs::converged}) {
+      if (stage == &Runs::converged && objective == Objective::squares) continue;  // it is the same
       for (const Findings& findings : study.arithmetics) {
         const Learned& learned = findings.of(objective).*stage;
-        const bool went_on = learned.model.counters.updates !=
-                             findings.of(objective).protocol.model.counters.updates;
-        if (stage == &Runs::converged && !went_on) continue;
-        const std::string title = fmt::format("{}, {} iterations, {}", definition(objective).name,
-                                              learned.model.counters.updates, findings.name);
-        sheets.push_back(sheet(study, title, learned.fields));
+        sheets.push_back(sheet(fmt::format("{}, {} iterations, {}", learned.objective(),
+                                           learned.model.counters.updates, findings.name),
+                               learned));
       }
     }
   }
@@ -128,130 +93,124 @@ Svg streamed_sheets(const Replication& study) {
   std::vector<TitledSheet> sheets;
   for (const Objective objective : objectives) {
     for (const Findings& findings : study.arithmetics) {
-      sheets.push_back(sheet(study,
-                             fmt::format("{}, {}", definition(objective).name, findings.name),
-                             findings.of(objective).streamed.fields));
+      const Learned& learned = findings.of(objective).streamed;
+      sheets.push_back(sheet(fmt::format("{}, {}", learned.objective(), findings.name), learned));
     }
   }
   return draw_sheets(sheets, 4);
 }
 
 Svg control_sheets(const Replication& study) {
-  std::vector<TitledSheet> sheets{sheet(study, "before learning", study.start)};
+  std::vector<TitledSheet> sheets{sheet("before learning", study.start)};
   for (const Findings& findings : study.arithmetics) {
-    const std::string title = fmt::format("{}, lambda / {}, {}", definition(probe_objective).name,
-                                          weakening, findings.name);
-    sheets.push_back(sheet(study, title, findings.weak.fields));
+    const Learned& weak = findings.weak;
+    sheets.push_back(sheet(
+        fmt::format("{}, lambda / {}, {}", weak.objective(), weakening, findings.name), weak));
   }
-  sheets.push_back(sheet(study, "squares as printed, float", study.printed_squares.fields));
+  sheets.push_back(sheet("squares as printed, float", study.printed_squares));
   return draw_sheets(sheets, 4);
 }
 
 Svg convergence_figure(const Replication& study) {
-  Plot plot{definition(probe_objective).name, {"Iterations"}, {"Whole objective"}};
-  const auto add = [&](const std::string& label, const Curve& curve, int colour, bool floating) {
-    plot.series.push_back({label, curve.x, curve.y, Mark::line_and_points, colour, floating});
-  };
-  for (const Findings& findings : study.arithmetics) {
-    add(fmt::format("RPROP, {}", findings.name), findings.rprop, blue, findings.floating);
-  }
-  add("descent, stable scale", study.steady_descent, red, true);
-  add("descent, adaptive scale", study.adaptive_descent, green, true);
+  Plot plot{definition(probe_objective).name,
+            {"Iterations"},
+            {"Whole objective"},
+            {line(study.arithmetics[0].rprop, "RPROP, q16", blue),
+             line(study.arithmetics[1].rprop, "RPROP, float", blue, true),
+             line(study.steady_descent, "descent, stable scale", red, true),
+             line(study.adaptive_descent, "descent, adaptive scale", green, true)}};
+  for (Series& series : plot.series) series.mark = Mark::line_and_points;
   return draw(plot);
 }
 
-/// Adds a point for each field that is a Gabor.
-template <class X, class Y>
-void add_gabors(std::vector<Plot>& panels, const Findings& findings, Plot plot, X x, Y y) {
-  for (const Objective objective : objectives) {
-    Curve points;
-    for (const Gabor& fit : findings.of(objective).converged.fields.fits) {
-      if (fit.r_squared >= good_gabor_fit) points.add(std::invoke(x, fit), std::invoke(y, fit));
-    }
-    plot.series.emplace_back(line(objective, points)).mark = Mark::points;
-  }
-  plot.title += findings.name;
-  panels.push_back(std::move(plot));
-}
-
-Curve ranked_fits(const Fields& fields) {
-  std::vector<Gabor> fits = fields.fits;
-  std::ranges::sort(fits, std::greater{}, &Gabor::r_squared);
-  Curve curve;
-  for (const Gabor& fit : fits) curve.add(static_cast<double>(curve.x.size() + 1), fit.r_squared);
-  return curve;
+Series ranked_fits(const Learned& learned) {
+  std::vector<double> fits = values_of(learned.fields.fits, &Gabor::r_squared);
+  std::ranges::sort(fits, std::greater());
+  Series series{.label = "before learning", .colour = grey};
+  for (const double fit : fits) series.add(static_cast<double>(series.x.size() + 1), fit);
+  return series;
 }
 
 Svg gabor_figure(const Replication& study) {
-  const Curve chance = ranked_fits(study.start);
-  std::vector<Plot> panels;
-  add_pair(panels, study,
-           {.title = "Fit, ",
-            .x = {"Neurons, best first"},
-            .y = {"R²", Scale::linear, 0, 1},
-            .series = {{"before learning", chance.x, chance.y, Mark::line, grey}},
-            .y_guides = {{"", good_gabor_fit}}},
-           [](const Findings& findings, Objective objective) {
-             return ranked_fits(findings.of(objective).converged.fields);
-           });
-  for (const Findings& findings : study.arithmetics) {
-    add_gabors(
-        panels, findings,
-        {"Tuning, ", {"Orientation (°)", Scale::linear, 0, 180}, {"Peak frequency (cycles/px)"}},
-        &Gabor::orientation, &Gabor::peak_frequency);
-  }
-  for (const Findings& findings : study.arithmetics) {
-    add_gabors(panels, findings,
-               {"Size, ",
-                {"SD across the stripes (px)", Scale::log2},
-                {"SD along them (px)", Scale::log2}},
-               &Gabor::across, &Gabor::along);
-  }
-  return draw_panels(panels, 2);
+  const Plot fit{.title = "Fit, ",
+                 .x = {"Neurons, best first"},
+                 .y = {"R²", Scale::linear, 0, 1},
+                 .series = {ranked_fits(study.start)},
+                 .y_guides = {{"", good_gabor_fit}}};
+  const Plot tuning{
+      "Tuning, ", {"Orientation (°)", Scale::linear, 0, 180}, {"Peak frequency (cycles/px)"}};
+  const Plot size{
+      "Size, ", {"SD across the stripes (px)", Scale::log2}, {"SD along them (px)", Scale::log2}};
+  const auto dots = [](auto x, auto y) {
+    return [=](const Runs& runs) { return runs.converged.fields.dots(x, y); };
+  };
+  return draw_pairs(study, {{fit, [](const Runs& runs) { return ranked_fits(runs.converged); }},
+                            {tuning, dots(&Gabor::orientation, &Gabor::peak_frequency)},
+                            {size, dots(&Gabor::across, &Gabor::along)}});
 }
 
 }  // namespace
 
-std::vector<PaperFigure> draw_figures(const Replication& study) {
-  return {
-      {"figure1", "Figure 1. The objectives",
+void show_figures(const Replication& study, ReportFolder& report) {
+  const auto show = [&](const std::string& name, const char* heading, const char* caption,
+                        const Svg& picture) {
+    report.attach(name + ".svg", picture.markup);
+    report.page.heading(heading);
+    report.page.figures({{picture, fmt::format("{} ({}.svg)", caption, name)}});
+  };
+  const Axis all = coefficient_axis(all_coefficients);
+  const Axis small = coefficient_axis(small_coefficients);
+  const PanelPair objective{{"", all, {"Objective, scaled"}}, scaled_objective};
+  const PanelPair effective{{"", all, {"Effective objective, scaled"}},
+                            [](const Runs& runs) { return line(runs.all.effective.scaled()); }};
+  const PanelPair density{{"All coefficients, ", all, {"Density", Scale::log10}},
+                          [](const Runs& runs) { return line(runs.all.density); }};
+  const PanelPair small_density{{"Small coefficients, ", small, {"Density"}},
+                                [](const Runs& runs) { return line(runs.small.density); }};
+  const PanelPair change{{"A. ", small, {"d(a)"}},
+                         [](const Runs& runs) { return line(runs.small.change); }};
+  const Axis distance = coefficient_axis(small_coefficients, "Distance from the maximum");
+  const PanelPair aligned{{"B. Aligned, ", distance, {"d(a) less its maximum"}},
+                          [](const Runs& runs) { return line(runs.small.change.aligned()); }};
+
+  show("figure1", "Figure 1. The objectives",
        "The five pointwise objectives, each scaled to run from 0 to 1. The q16 curves are running "
        "sums of the integer drive tables with which the neurons learn.",
-       objective_figure(study)},
-      {"figure2", "Figure 2. The effective objectives",
+       draw_pairs(study, {objective}));
+  show("figure2", "Figure 2. The effective objectives",
        "What one more coefficient at a adds to sparseness and decorrelation together, at "
        "convergence. Its share of the variance adds a parabola to figure 1.",
-       effective_figure(study)},
-      {"figure3", "Figure 3. What learning does to the coefficients",
+       draw_pairs(study, {effective}));
+  show("figure3", "Figure 3. What learning does to the coefficients",
        "d(a) is the log of the share of coefficients at a after learning over that before, pooled "
        "over neurons. The effective objective is scaled to the same interval; squares has none.",
-       change_figure(study)},
-      {"figure3-histograms", "", "The coefficients after learning.", histogram_figure(study)},
-      {"figure4", "Figure 4. Small coefficients",
+       change_figure(study));
+  show("figure3-histograms", "", "The coefficients after learning.",
+       draw_pairs(study, {density, small_density}));
+  show("figure4", "Figure 4. Small coefficients",
        "A: d(a) near zero. B: the same curves, moved so that their maxima meet.",
-       small_change_figure(study)},
-      {"figure5", "Figure 5. Basis functions",
+       draw_pairs(study, {change, aligned}));
+  show("figure5", "Figure 5. Basis functions",
        "Left: after the paper's iterations. Right: the same runs at convergence. Each tile is one "
        "neuron, scaled on its own, with zero as mid-grey.",
-       batch_sheets(study)},
-      {"figure5-streamed", "",
+       batch_sheets(study));
+  show("figure5-streamed", "",
        "The streaming rule with the defaults of qcortex learn. It limits contrast and sees more "
        "different patches than the batch holds, which keeps the moments from fitting single ones.",
-       streamed_sheets(study)},
-      {"figure5-controls", "",
+       streamed_sheets(study));
+  show("figure5-controls", "",
        "The starting weights, a penalty that is too weak, and squares with covariances in place of "
        "correlation coefficients.",
-       control_sheets(study)},
-      {"convergence", "RPROP against scaled gradient descent",
+       control_sheets(study));
+  show("convergence", "RPROP against scaled gradient descent",
        "The best sum of sparseness and decorrelation on the batch so far, from the same start; "
        "higher is better. Descent moves by the gradient times one scale, which halves when the "
        "gradient turns back. The adaptive scale also grows by 1.2 when it does not.",
-       convergence_figure(study)},
-      {"gabors", "Receptive fields",
+       convergence_figure(study));
+  show("gabors", "Receptive fields",
        "Gabor fits to the converged basis functions. Tuning and size are shown for the fields "
        "above the dashed line.",
-       gabor_figure(study)},
-  };
+       gabor_figure(study));
 }
 
 }  // namespace qcortex::host::paper

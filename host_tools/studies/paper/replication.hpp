@@ -1,12 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
-#include <optional>
 
+#include "host_tools/io/feeds/dataset.hpp"
 #include "host_tools/model/trainer.hpp"
 #include "host_tools/studies/paper/coefficients.hpp"
-#include "host_tools/studies/paper/fields.hpp"
+#include "host_tools/studies/report/fields.hpp"
 
 namespace qcortex::host::paper {
 
@@ -21,6 +22,7 @@ inline constexpr Objective probe_objective = Objective::cauchy;
 inline constexpr int weakening = 30;
 
 struct Protocol {
+  Eigen::Index patches;      ///< in the batch
   std::uint32_t iterations;  ///< the paper's count, which `squares` multiplies
   std::uint32_t seed;
   Machine machine;  ///< its threads each take whole runs
@@ -29,13 +31,27 @@ struct Protocol {
   std::uint32_t converged_iterations(Objective objective) const;
 };
 
+/// A model, and what it has learned.
 struct Learned {
+  const char* objective() const { return definition(model.design.settings.objective).name; }
+  const char* arithmetic() const { return model.design.floating ? "float" : "q16"; }
+
+  const char* run = "";  ///< as the table of runs names it
   Model model;
-  Fields fields;
+  ImageFields fields;
+  double loss = 0;         ///< held out
+  double sd = 0;           ///< of the responses, averaged over neurons
+  double correlation = 0;  ///< the largest between two neurons
+  double r_squared = 0;    ///< the median of the fits
+  double radius = 0;   ///< the median RMS distance of a field's energy from its centre, in pixels
+  double overfit = 0;  ///< mean kurtosis on the batch, over that on held-out patches
+  double dark_lines = 0;  ///< the share of fields that are dark lines on a bright ground
 };
 
 /// One objective in one arithmetic.
 struct Runs {
+  Objective objective() const { return converged.model.design.settings.objective; }
+
   Learned protocol;   ///< after the paper's iterations
   Learned converged;  ///< the same run, continued
   Learned streamed;   ///< `learn`'s defaults
@@ -45,27 +61,28 @@ struct Runs {
 
 /// Everything that was learned in one arithmetic.
 struct Findings {
+  const Runs& of(Objective objective) const {
+    return runs[std::ranges::find(objectives, objective) - objectives.begin()];
+  }
+
   const char* name;
   bool floating;
-  std::array<Runs, objective_count> runs = {};
+  std::array<Runs, objectives.size()> runs = {};
   Learned weak = {};  ///< under the weak penalty
   Curve rprop = {};   ///< the whole objective against iterations
-
-  Runs& of(Objective objective) { return runs[static_cast<int>(objective)]; }
-  const Runs& of(Objective objective) const { return runs[static_cast<int>(objective)]; }
 };
 
 struct Replication {
   Protocol protocol;
-  Eigen::Index patches;  ///< in the batch
   std::shared_ptr<const Whitening> whitening;
   std::array<Findings, 2> arithmetics{{{"q16", false}, {"float", true}}};
-  Fields start = {};  ///< before learning
+  Learned start = {};  ///< before learning
   Learned printed_squares = {};
   Curve steady_descent = {};  ///< like `rprop`, for gradient descent whose scale never grows
   Curve adaptive_descent = {};
 };
 
-Replication run_study(const Stimuli& stimuli, const Protocol& protocol);
+/// The batch is the start of the training patches. The streaming rule gets them all.
+Replication run_study(const Dataset& data, const Protocol& protocol);
 
 }  // namespace qcortex::host::paper

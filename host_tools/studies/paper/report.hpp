@@ -3,9 +3,36 @@
 #include <string>
 #include <vector>
 
-#include "host_tools/studies/paper/claims.hpp"
+#include "host_tools/studies/paper/replication.hpp"
 
 namespace qcortex::host::paper {
+
+/// A claim of the paper, reduced to one figure that must lie in a range.
+struct Claim {
+  const char* source;  ///< where the paper makes it
+  std::string statement;
+  std::string measure;  ///< what the figure is
+  double least;         ///< either end may be infinite
+  double most;
+  double q16;
+  double floating = q16;
+
+  /// In both arithmetics. A figure that could not be measured does not hold.
+  bool holds() const {
+    return q16 >= least && q16 <= most && floating >= least && floating <= most;
+  }
+  const char* verdict() const { return holds() ? "holds" : "does not hold on this data"; }
+};
+
+std::vector<Claim> judge_claims(const Replication& study);
+
+/// How many hold, as a sentence.
+std::string tally(const std::vector<Claim>& claims);
+
+Table claim_table(const std::vector<Claim>& claims);
+
+/// The paper's five figures with their companions, on the page and each as a file.
+void show_figures(const Replication& study, ReportFolder& report);
 
 /// Makes `folder`, and refuses before any work is done if a model would replace one of `files`.
 void prepare_folder(const std::string& folder, const std::vector<std::string>& files);

@@ -2,21 +2,14 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <array>
-#include <cmath>
 
-#include "host_tools/studies/report/lettering.hpp"
 #include "host_tools/studies/report/text.hpp"
 
 namespace qcortex::host {
 namespace {
 
-using Eigen::Index;
 using Spot = Drawing::Spot;
-using Colour = Eigen::RowVector3f;
-
-constexpr std::uint32_t label_colour = 0x202124;
 
 std::string markup(const Drawing::Disc& disc) {
   // The centres of the outer pixels touch the disc. A white frame hides the rest, since editors
@@ -53,120 +46,24 @@ std::string markup(const Drawing::Label& label) {
                      anchors[static_cast<std::size_t>(label.anchor)], escaped(label.text));
 }
 
-Drawing::Strokes as_strokes(const Drawing::Label& label) {
-  const double height = 0.7 * label.size;
-  Lettering lettering(label.text);
-  const Spot origin(lettering.width * static_cast<int>(label.anchor) / 2, 0);
-  for (Drawing::Path& path : lettering.paths) {
-    for (Spot& spot : path) spot = label.at + height * (spot - origin);
-  }
-  return {std::move(lettering.paths), height / 8, label_colour};
-}
-
-class Raster {
- public:
-  Raster(const Spot& size, int zoom)
-      : zoom_(zoom),
-        pixels_(Rows::Ones(std::lround(size.y() * zoom), 3 * std::lround(size.x() * zoom))) {}
-
-  void paint(const Drawing::Disc& disc) {
-    const auto last = static_cast<double>(disc.pixels.rows() - 1);
-    paint_near(disc.centre, disc.centre, disc.radius, [&](const Spot& spot) -> Colour {
-      const Eigen::Array2d place =
-          (((spot - disc.centre).array() / disc.radius + 1) / 2 * last).max(0).min(last - 1e-6);
-      const auto column = static_cast<Index>(place.x());
-      const auto row = static_cast<Index>(place.y());
-      const Eigen::Array2f part = (place - place.floor()).cast<float>();
-      const auto along = [&](Index line) -> Colour {
-        return (1 - part.x()) * disc.pixels.block<1, 3>(line, 3 * column) +
-               part.x() * disc.pixels.block<1, 3>(line, 3 * column + 3);
-      };
-      return (1 - part.y()) * along(row) + part.y() * along(row + 1);
-    });
-  }
-
-  void paint(const Drawing::Strokes& strokes) {
-    const auto band = [&](int shift) { return static_cast<float>(strokes.colour >> shift & 255); };
-    const auto colour = [&](const Spot&) -> Colour {
-      return Colour(band(16), band(8), band(0)) / 255;
-    };
-    for (const Drawing::Path& path : strokes.paths) {
-      for (std::size_t i = path.size() == 1 ? 0 : 1; i < path.size(); ++i) {
-        paint_near(path[i == 0 ? 0 : i - 1], path[i], strokes.width / 2, colour);
-      }
-    }
-  }
-
-  const Rows& pixels() const { return pixels_; }
-
- private:
-  /// Paints all that is within `radius` of a straight line, with a soft edge.
-  template <class ColourAt>
-  void paint_near(const Spot& from, const Spot& to, double radius, ColourAt colour_at) {
-    const Eigen::Array2d size(pixels_.cols() / 3, pixels_.rows());
-    const Eigen::Array2i first =
-        ((from.cwiseMin(to).array() - radius) * zoom_ - 1).max(0).cast<int>();
-    const Eigen::Array2i end =
-        ((from.cwiseMax(to).array() + radius) * zoom_ + 2).min(size).cast<int>();
-    const Spot line = to - from;
-    for (Index y = first.y(); y < end.y(); ++y) {
-      for (Index x = first.x(); x < end.x(); ++x) {
-        const Spot spot = (Spot(x, y).array() + 0.5) / zoom_;
-        const double share = (spot - from).dot(line) / std::max(line.squaredNorm(), 1e-12);
-        const double distance = (spot - from - std::clamp(share, 0.0, 1.0) * line).norm();
-        const auto cover = static_cast<float>(std::min((radius - distance) * zoom_ + 0.5, 1.0));
-        if (cover <= 0) continue;
-        auto pixel = pixels_.block<1, 3>(y, 3 * x);
-        pixel += cover * (colour_at(spot) - pixel);
-      }
-    }
-  }
-
-  int zoom_;
-  Rows pixels_;
-};
-
 }  // namespace
 
-void Drawing::stroke(std::vector<Path> paths, double width, std::uint32_t colour) {
-  if (!paths.empty()) strokes_.push_back({std::move(paths), width, colour});
-}
-
-void Drawing::disc(const Spot& centre, double radius, Rows pixels) {
-  discs_.push_back({centre, radius, std::move(pixels)});
-}
-
-void Drawing::label(const Spot& at, std::string text, double size, Anchor anchor) {
-  labels_.push_back({at, std::move(text), size, anchor});
-}
-
 void Drawing::place(Drawing part, const Spot& corner) {
-  for (Disc& each : part.discs_) disc(each.centre + corner, each.radius, std::move(each.pixels));
-  for (Strokes& each : part.strokes_) {
-    for (Path& path : each.paths) {
+  for (Disc& each : part.discs) discs.emplace_back(std::move(each)).centre += corner;
+  for (Label& each : part.labels) labels.emplace_back(std::move(each)).at += corner;
+  for (Strokes& each : part.strokes) {
+    for (Path& path : strokes.emplace_back(std::move(each)).paths) {
       for (Spot& spot : path) spot += corner;
     }
-    strokes_.push_back(std::move(each));
-  }
-  for (Label& each : part.labels_) {
-    label(each.at + corner, std::move(each.text), each.size, each.anchor);
   }
 }
 
 Svg Drawing::svg() const {
   std::string body;
-  for (const Disc& each : discs_) body += markup(each) + '\n';
-  for (const Strokes& each : strokes_) body += markup(each) + '\n';
-  for (const Label& each : labels_) body += markup(each) + '\n';
-  return canvas_of(size_.x(), size_.y(), body);
-}
-
-Png Drawing::png(int zoom) const {
-  Raster raster(size_, zoom);
-  for (const Disc& each : discs_) raster.paint(each);
-  for (const Strokes& each : strokes_) raster.paint(each);
-  for (const Label& each : labels_) raster.paint(as_strokes(each));
-  return picture_of(raster.pixels(), 3);
+  for (const Disc& each : discs) body += markup(each) + '\n';
+  for (const Strokes& each : strokes) body += each.paths.empty() ? "" : markup(each) + '\n';
+  for (const Label& each : labels) body += markup(each) + '\n';
+  return canvas_of(size.x(), size.y(), body);
 }
 
 }  // namespace qcortex::host

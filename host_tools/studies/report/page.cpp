@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <boost/algorithm/string/replace.hpp>
+#include <cmath>
+#include <limits>
 #include <nlohmann/json.hpp>
 #include <utility>
 
@@ -31,6 +33,7 @@ std::string captioned(std::string_view markup, std::string_view caption) {
 
 std::string picture_markup(const Figure& figure) {
   if (const auto* svg = std::get_if<Svg>(&figure.picture)) return svg->markup;
+  if (const auto* plot = std::get_if<Plot>(&figure.picture)) return draw(*plot).markup;
   return fmt::format(R"(<img alt="{}" src="{}">)", escaped(figure.caption),
                      std::get<Png>(figure.picture).data_url());
 }
@@ -87,6 +90,30 @@ std::string Page::html() const {
       "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
       "{}<style>{}{}</style>\n</head>\n<body>\n{}</body>\n</html>\n",
       element("title", title_), page_style, has_viewer_ ? viewer_style : "", body_);
+}
+
+nlohmann::ordered_json packed(const Rows& series) {
+  using Limits = std::numeric_limits<std::int16_t>;
+  std::vector<double> middles;
+  std::vector<double> units;
+  std::string bytes;
+  for (const auto row : series.rowwise()) {
+    double low = std::numeric_limits<float>::max();
+    double high = -low;
+    for (const double value : row) {
+      if (!std::isfinite(value)) continue;
+      low = std::min(low, value);
+      high = std::max(high, value);
+    }
+    const double middle = middles.emplace_back((low + high) / 2);
+    const double unit = units.emplace_back(high > low ? (high - low) / 2 / Limits::max() : 1);
+    for (const double value : row) {
+      const long code = std::isfinite(value) ? std::lround((value - middle) / unit) : Limits::min();
+      bytes += {static_cast<char>(code), static_cast<char>(code >> 8)};
+    }
+  }
+  return {
+      {"length", series.cols()}, {"middles", middles}, {"units", units}, {"base64", base64(bytes)}};
 }
 
 }  // namespace qcortex::host

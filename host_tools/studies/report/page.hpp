@@ -12,7 +12,7 @@
 namespace qcortex::host {
 
 struct Figure {
-  std::variant<Svg, Png> picture;
+  std::variant<Svg, Png, Plot> picture;
   std::string caption{};
 };
 
@@ -45,5 +45,9 @@ class Page {
   std::string body_;
   bool has_viewer_ = false;
 };
+
+/// Each row of `series` in 16 bits over its own range, for `unpack` in viewer.js. Values that are
+/// not finite become gaps.
+nlohmann::ordered_json packed(const Rows& series);
 
 }  // namespace qcortex::host

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 #include <set>
 #include <stdexcept>
 
@@ -59,30 +60,23 @@ std::string dot(double x, double y, int colour, bool hollow) {
                      x, y, ink(colour), hollow ? "none" : ink(colour));
 }
 
-/// Half of the smallest gap between the bars at `centres`.
-double half_gap(std::vector<double> centres) {
-  std::erase_if(centres, [](double centre) { return !std::isfinite(centre); });
-  std::ranges::sort(centres);
-  double gap = 0;
-  for (std::size_t i = 1; i < centres.size(); ++i) {
-    const double next = centres[i] - centres[i - 1];
-    if (next > 0 && (gap == 0 || next < gap)) gap = next;
-  }
-  return gap == 0 ? 0.5 : gap / 2;
-}
-
-/// Where a series' bars begin and end along x.
+/// Where a series' bars begin and end along x: they nearly fill the smallest gap between them.
 std::vector<std::array<double, 2>> bar_edges(const Series& series, Scale scale) {
   const bool linear = scale == Scale::linear;
-  std::vector<double> centres = series.x;
-  for (double& centre : centres) centre = linear ? centre : std::log(centre);
-  const double half = 0.9 * half_gap(centres);
-  std::vector<std::array<double, 2>> edges;
-  edges.reserve(centres.size());
+  std::set<double> centres;
   for (const double x : series.x) {
-    edges.push_back(linear ? std::array{x - half, x + half}
-                           : std::array{x / std::exp(half), x * std::exp(half)});
+    if (const double centre = linear ? x : std::log(x); std::isfinite(centre))
+      centres.insert(centre);
   }
+  std::vector<double> gaps;
+  std::adjacent_difference(centres.begin(), centres.end(), std::back_inserter(gaps));
+  const double half =
+      0.45 * (gaps.size() < 2 ? 1 : *std::min_element(gaps.begin() + 1, gaps.end()));
+  std::vector<std::array<double, 2>> edges(series.x.size());
+  std::ranges::transform(series.x, edges.begin(), [=](double x) {
+    return linear ? std::array{x - half, x + half}
+                  : std::array{x / std::exp(half), x * std::exp(half)};
+  });
   return edges;
 }
 
@@ -213,13 +207,11 @@ class Panel {
       upper += fmt::format("{:.1f},{:.1f} ", x, down_within(band.high[i]));
       lower.insert(0, fmt::format("{:.1f},{:.1f} ", x, down_within(band.low[i])));
     }
-    const std::string style = wash(band.colour, 0.22);
-    data_ += fmt::format("<polygon points=\"{}{}\" {}/>\n", upper, lower, style);
-    add_to_legend(band.label, box(0, -6, 22, 6, style));
+    data_ += fmt::format("<polygon points=\"{}{}\" {}/>\n", upper, lower, wash(band.colour, 0.22));
   }
 
   void add_bars(const Series& series, int colour, Scale scale) {
-    const std::string style = series.dashed ? pen(colour, false, 1.2) : wash(colour, 0.7);
+    const std::string style = wash(colour, 0.7);
     const auto edges = bar_edges(series, scale);
     for (std::size_t i = 0; i < edges.size(); ++i) {
       if (!std::isfinite(across(series.x[i]) + down(series.y[i]))) continue;
@@ -268,8 +260,6 @@ Svg canvas_of(double across, double down, const std::string& elements) {
       "fill=\"#202124\">\n{2}{3}</svg>\n",
       across, down, box(0, 0, across, down, R"(fill="#fff")"), elements)};
 }
-
-Svg draw(const Plot& plot) { return draw_panels({plot}); }
 
 Svg draw_panels(const std::vector<Plot>& panels, int columns) {
   const std::size_t across =

@@ -19,6 +19,11 @@ inline constexpr int grey = 7;
 /// Points that are not finite, or not positive on a log axis, leave a gap.
 /// Whatever has an empty label stays out of the legend.
 struct Series {
+  void add(double at, double value) {
+    x.push_back(at);
+    y.push_back(value);
+  }
+
   std::string label{};
   std::vector<double> x{};  ///< for bars, their centres
   std::vector<double> y{};
@@ -29,7 +34,6 @@ struct Series {
 
 /// Shading between two curves, such as the spread over seeds.
 struct Band {
-  std::string label{};
   std::vector<double> x{};
   std::vector<double> low{};
   std::vector<double> high{};
@@ -62,9 +66,8 @@ struct Svg {
 /// SVG elements on a white ground, in the reports' type.
 Svg canvas_of(double across, double down, const std::string& elements);
 
-Svg draw(const Plot& plot);
-
 /// Panels side by side, `columns` to a row.
 Svg draw_panels(const std::vector<Plot>& panels, int columns = 3);
+inline Svg draw(const Plot& plot) { return draw_panels({plot}); }
 
 }  // namespace qcortex::host

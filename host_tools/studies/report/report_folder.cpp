@@ -14,7 +14,7 @@ std::string page_path(const std::string& folder) {
 
 void ReportFolder::keep(const std::string& key, const Table& table) {
   figures[key] = table.json();
-  csv_files_.emplace_back(key + ".csv", table.csv());
+  attach(key + ".csv", table.csv());
 }
 
 void ReportFolder::show(const std::string& key, const Table& table, std::string_view caption) {
@@ -25,8 +25,8 @@ void ReportFolder::show(const std::string& key, const Table& table, std::string_
 std::string ReportFolder::write(const std::string& folder) const {
   constexpr auto any_file_name = nlohmann::json::error_handler_t::replace;
   const std::string prefix = folder + "/";
-  for (const auto& [name, text] : csv_files_) check_output(prefix + name, inputs);
-  for (const auto& [name, text] : csv_files_) write_file(prefix + name, text);
+  for (const auto& [name, text] : files_) check_output(prefix + name, inputs);
+  for (const auto& [name, text] : files_) write_file(prefix + name, text);
   write_file(folder + "/report.json", figures.dump(1, ' ', false, any_file_name) + "\n");
   write_file(page_path(folder), page.html());
   return page_path(folder);

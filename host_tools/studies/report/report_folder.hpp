@@ -20,6 +20,11 @@ class ReportFolder {
   /// Keeps it, and puts it on the page too.
   void show(const std::string& key, const Table& table, std::string_view caption = "");
 
+  /// Adds another file.
+  void attach(std::string name, std::string bytes) {
+    files_.emplace_back(std::move(name), std::move(bytes));
+  }
+
   /// Returns the path of the page.
   std::string write(const std::string& folder) const;
 
@@ -29,7 +34,7 @@ class ReportFolder {
   std::vector<std::string> inputs;
 
  private:
-  std::vector<std::pair<std::string, std::string>> csv_files_;
+  std::vector<std::pair<std::string, std::string>> files_;
 };
 
 /// Makes `folder`, and refuses before any work is done if the report cannot be written there.

@@ -1,4 +1,5 @@
 #include "host_tools/studies/report/table.hpp"
+#include "host_tools/numerics/analysis/statistics.hpp"
 
 #include <fmt/format.h>
 
@@ -36,8 +37,6 @@ nlohmann::ordered_json json_value(const Cell& cell) {
 
 }  // namespace
 
-Table::Table(std::vector<Column> columns) : columns_(std::move(columns)) {}
-
 void Table::add_row(std::vector<Cell> row) {
   if (row.size() != columns_.size()) throw std::logic_error("a row needs one cell for each column");
   for (Cell& cell : row) {
@@ -45,6 +44,14 @@ void Table::add_row(std::vector<Cell> row) {
     if (real != nullptr && std::isnan(*real)) cell = {};
   }
   rows_.push_back(std::move(row));
+}
+
+std::vector<double> Table::numbers(std::string_view key) const {
+  const auto column = std::ranges::find(columns_, key, &Column::key) - columns_.begin();
+  return values_of(rows_, [=](const std::vector<Cell>& row) {
+    const nlohmann::ordered_json value = json_value(row.at(column));
+    return value.is_number() ? value.get<double>() : NAN;
+  });
 }
 
 std::vector<std::vector<std::string>> Table::shown() const {

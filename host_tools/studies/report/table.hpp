@@ -32,12 +32,15 @@ struct Cell {
 
 class Table {
  public:
-  explicit Table(std::vector<Column> columns);
+  Table() = default;
+  explicit Table(std::vector<Column> columns) : columns_(std::move(columns)) {}
 
   /// Takes one cell for each column.
   void add_row(std::vector<Cell> row);
 
   std::size_t size() const { return rows_.size(); }
+  /// The column of that `key`, to plot. NaN where there is no number.
+  std::vector<double> numbers(std::string_view key) const;
 
   std::string html() const;
   /// Aligned for a terminal, with no newline at the end.

@@ -27,7 +27,7 @@ const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
 const rounded = (value, digits = 3) =>
   Number(value.toPrecision(digits)).toLocaleString("en", { maximumSignificantDigits: digits });
 
-/** The series that `packed` in show/packed.cpp made. */
+/** The series that `packed` in page.cpp made. */
 function unpack({ length, middles, units, base64 }) {
   const text = atob(base64);
   return middles.map((middle, series) => {

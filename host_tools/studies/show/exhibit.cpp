@@ -4,7 +4,6 @@
 
 #include "host_tools/io/whitening/whitening_file.hpp"
 #include "host_tools/studies/report/text.hpp"
-#include "host_tools/studies/show/playback.hpp"
 #include "host_tools/support/error.hpp"
 
 namespace qcortex::host {
@@ -72,6 +71,32 @@ std::vector<std::string> facts(const Exhibit& exhibit) {
   return lines;
 }
 
+void add_fields(Page& page, const Model& model, const ImageFields& fields) {
+  page.heading("Fields");
+  const std::string order = fmt::format(
+      "Neurons count from 0 along the rows, {} to a row, and each is scaled on its own.",
+      square_columns(fields.basis.rows()));
+  page.figures(
+      {{field_sheet(fields.basis, fields.side),
+        "Basis functions: what each neuron stands for. " + order},
+       {field_sheet(model.filters(), fields.side), "Filters: what each multiplies a patch by."}});
+  page.heading("Gabor fits");
+  const Plot tuning{"Tuning",
+                    {"Orientation (°)", Scale::linear, 0, 180},
+                    {"Frequency (cycles per pixel)", Scale::linear, 0},
+                    {fields.dots(&Gabor::orientation, &Gabor::peak_frequency)}};
+  const Plot centres{"Centres",
+                     {"Column", Scale::linear, 0, fields.side - 1},
+                     {"Row", Scale::linear, 0, fields.side - 1},
+                     {fields.dots(&Gabor::x, &Gabor::y)}};
+  const Plot shapes{"Shapes",
+                    {"SD across the stripes (pixels)", Scale::linear, 0},
+                    {"SD along them (pixels)", Scale::linear, 0},
+                    {fields.dots(&Gabor::across, &Gabor::along)}};
+  page.figures({{tuning}, {centres}, {shapes}});
+  page.table(fields.table);
+}
+
 }  // namespace
 
 std::string Exhibit::words() const {
@@ -95,7 +120,7 @@ nlohmann::ordered_json Exhibit::figures() const {
     all["variance_kept"] = whitening->variance_kept();
   }
   if (record) all["snapshots"] = record->patches.size();
-  if (fields) all["neurons"] = fields->table().json();
+  if (fields) all["neurons"] = fields->table.json();
   if (sources) {
     all["channels"] = sources->channels;
     all["scalp_maps"] = sources->scalp.has_value();
@@ -110,22 +135,21 @@ nlohmann::ordered_json Exhibit::figures() const {
   return all;
 }
 
-Png Exhibit::png_sheet(int columns) const {
-  if (fields) return field_sheet(fields->basis, fields->side, columns, print_size);
-  const Drawing sheet = sources.value().sheet(columns);
-  return sheet.png(std::clamp(static_cast<int>(1.3 * print_size / sheet.size().maxCoeff()), 1, 4));
-}
-
-Svg Exhibit::svg_sheet(int columns) const {
-  return fields ? field_sheet_svg(fields->basis, fields->side, columns, print_size)
-                : sources.value().sheet(columns).svg();
+std::string Exhibit::sheet(bool png, int columns) const {
+  if (fields) {
+    return png ? field_sheet(fields->basis, fields->side, columns, print_size).bytes
+               : field_sheet_svg(fields->basis, fields->side, columns, print_size).markup;
+  }
+  const Drawing patterns = sources.value().sheet(columns);
+  const int zoom = std::clamp(static_cast<int>(1.3 * print_size / patterns.size.maxCoeff()), 1, 4);
+  return png ? patterns.png(zoom).bytes : patterns.svg().markup;
 }
 
 std::string Exhibit::html(const CleaningCommand& command) const {
   Page page(name);
   page.paragraph(fmt::to_string(fmt::join(facts(*this), " ")));
   if (record) add_playback(page, *record, whitening.get(), sources ? sources->scalp : std::nullopt);
-  if (fields) fields->add_to(page);
+  if (fields) add_fields(page, *model, *fields);
   if (record && sources) page.heading("Sources");
   if (sources) add_sources(page, *sources, command);
   if (has_rule()) {

@@ -4,9 +4,9 @@
 #include <optional>
 #include <string>
 
-#include "host_tools/studies/show/fields.hpp"
-#include "host_tools/studies/show/record.hpp"
-#include "host_tools/studies/show/source_page.hpp"
+#include "host_tools/studies/report/fields.hpp"
+#include "host_tools/studies/show/playback.hpp"
+#include "host_tools/studies/show/sources.hpp"
 
 namespace qcortex::host {
 
@@ -19,9 +19,8 @@ struct Exhibit {
   std::string words() const;
   nlohmann::ordered_json figures() const;
 
-  /// These two need a model. With `columns` of 0 the sheet is about square.
-  Png png_sheet(int columns) const;
-  Svg svg_sheet(int columns) const;
+  /// The bytes of a PNG or an SVG file. It needs a model. With `columns` of 0 it is about square.
+  std::string sheet(bool png, int columns) const;
   std::string html(const CleaningCommand& command) const;
 
   std::string name;

@@ -19,7 +19,6 @@ constexpr double tile_side = 120;
 constexpr int map_side = 36;  // pixels, between which viewers interpolate
 constexpr double map_radius = 51;
 const Spot map_centre(60, 63);
-constexpr std::uint32_t black = 0x202124;
 
 /// Where `map` crosses `level`, cell by cell, within its disc of radius 1.
 void add_contour(const Matrix& map, double level, std::vector<Path>& paths) {
@@ -46,7 +45,7 @@ void add_contour(const Matrix& map, double level, std::vector<Path>& paths) {
 }
 
 /// The outline, the nose, the ears and the electrodes.
-Drawing draw_head(const Scalp& scalp) {
+std::vector<Drawing::Strokes> draw_head(const Scalp& scalp) {
   const double reach = scalp.reach();
   const auto at = [&](double x, double y) -> Spot {
     return map_centre + map_radius / reach * Spot(x, -y);
@@ -59,29 +58,25 @@ Drawing draw_head(const Scalp& scalp) {
     }
     return path;
   };
-  Drawing head(tile_side, tile_side);
-  head.stroke({arc(0, 1, 1, 1, 30),
-               {at(-0.15, 0.99), at(0, 1.16), at(0.15, 0.99)},
-               arc(0.985, 0.11, 0.19, 0.5, 4),
-               arc(-0.985, -0.11, 0.19, 0.5, 4)},
-              1.2, black);
+  const std::vector<Path> outline{arc(0, 1, 1, 1, 30),
+                                  {at(-0.15, 0.99), at(0, 1.16), at(0.15, 0.99)},
+                                  arc(0.985, 0.11, 0.19, 0.5, 4),
+                                  arc(-0.985, -0.11, 0.19, 0.5, 4)};
   std::vector<Path> electrodes;
   for (const auto& place : scalp.places) {
     if (place && place->norm() < reach) electrodes.push_back({at(place->x(), place->y())});
   }
-  const double size = electrodes.size() > 80 ? 1 : 1.7;
-  head.stroke(std::move(electrodes), size, black);
-  return head;
+  return {{outline, 1.2, ink_colour}, {electrodes, electrodes.size() > 80 ? 1 : 1.7, ink_colour}};
 }
 
 /// `map` is 1 at the strongest channel.
-Drawing draw_map(const Matrix& map, const Drawing& head) {
-  Drawing tile(tile_side, tile_side);
-  tile.disc(map_centre, map_radius, blue_to_red(map));
-  std::vector<Path> contours;
-  for (const double level : {-0.8, -0.5, -0.2, 0.2, 0.5, 0.8}) add_contour(map, level, contours);
-  tile.stroke(std::move(contours), 0.35, 0x555555);
-  tile.place(head, {0, 0});
+Drawing draw_map(const Matrix& map, const Scalp& scalp) {
+  Drawing::Strokes contours{{}, 0.35, 0x555555};
+  for (const double level : {-0.8, -0.5, -0.2, 0.2, 0.5, 0.8})
+    add_contour(map, level, contours.paths);
+  Drawing tile{
+      {tile_side, tile_side}, {{map_centre, map_radius, blue_to_red(map)}}, draw_head(scalp)};
+  tile.strokes.insert(tile.strokes.begin(), std::move(contours));
   return tile;
 }
 
@@ -95,20 +90,19 @@ Drawing draw_bars(const Vector& pattern, const std::vector<std::string>& channel
   const double zero = (left + tile_side - margin) / 2;
   const double top = (tile_side - pitch * count) / 2;
   const double width = std::clamp(0.6 * pitch, 0.5, 4.0);
-  Drawing tile(tile_side, tile_side);
-  std::array<std::vector<Path>, 2> bars;
+  Drawing tile{.size = {tile_side, tile_side},
+               .strokes = {{{}, width, negative_colour},
+                           {{}, width, positive_colour},
+                           {{{{zero, top}, {zero, top + pitch * count}}}, 0.7, ink_colour}}};
   for (Index channel = 0; channel < pattern.size(); ++channel) {
     const double y = top + pitch * (static_cast<double>(channel) + 0.5);
-    bars[pattern[channel] < 0 ? 0 : 1].push_back(
+    tile.strokes[pattern[channel] < 0 ? 0 : 1].paths.push_back(
         {{zero, y}, {zero + (zero - left) * pattern[channel], y}});
     if (!named) continue;
     const double size = std::min(pitch, 9.0);
-    tile.label({left - 5, y + 0.35 * size}, shortened(channels[channel], 8), size,
-               Drawing::Anchor::end);
+    tile.labels.push_back(
+        {{left - 5, y + 0.35 * size}, shortened(channels[channel], 8), size, Drawing::Anchor::end});
   }
-  tile.stroke(std::move(bars[0]), width, negative_colour);
-  tile.stroke(std::move(bars[1]), width, positive_colour);
-  tile.stroke({{{zero, top}, {zero, top + pitch * count}}}, 0.7, black);
   return tile;
 }
 
@@ -122,10 +116,9 @@ std::vector<Drawing> draw_patterns(const Matrix& patterns, const std::vector<std
     for (const auto pattern : scaled.rowwise()) tiles.push_back(draw_bars(pattern, channels));
     return tiles;
   }
-  const Drawing head = draw_head(*scalp);
   const Matrix maps = product(scaled, scalp->interpolation(map_side));
   for (const auto map : maps.rowwise()) {
-    tiles.push_back(draw_map(map.reshaped<Eigen::RowMajor>(map_side, map_side), head));
+    tiles.push_back(draw_map(map.reshaped<Eigen::RowMajor>(map_side, map_side), *scalp));
   }
   return tiles;
 }
@@ -136,14 +129,14 @@ Drawing tile_sheet(std::vector<Drawing> tiles, const std::vector<std::string>& c
   if (columns <= 0) columns = static_cast<int>(std::ceil(std::sqrt(1.8 * count)));
   columns = std::min(columns, count);
   const int rows = (count + columns - 1) / columns;
-  const Spot pitch = tiles.front().size() + Spot(4, 20);
-  Drawing sheet(columns * pitch.x(), rows * pitch.y());
+  const Spot pitch = tiles.front().size + Spot(4, 20);
+  Drawing sheet{{columns * pitch.x(), rows * pitch.y()}};
   for (int i = 0; i < count; ++i) {
     const Spot corner =
         pitch.cwiseProduct(Eigen::Vector2i(i % columns, i / columns).cast<double>());
     sheet.place(std::move(tiles[i]), corner + Spot(2, 0));
-    sheet.label(corner + Spot(pitch.x() / 2, pitch.y() - 9), captions[i], 12,
-                Drawing::Anchor::middle);
+    sheet.labels.push_back(
+        {corner + Spot(pitch.x() / 2, pitch.y() - 9), captions[i], 12, Drawing::Anchor::middle});
   }
   return sheet;
 }

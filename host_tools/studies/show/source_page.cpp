@@ -1,4 +1,4 @@
-#include "host_tools/studies/show/source_page.hpp"
+// The sources on a page, where sources.js lets the reader browse them.
 
 #include <fmt/format.h>
 
@@ -6,9 +6,8 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "host_tools/studies/report/text.hpp"
-#include "host_tools/studies/show/packed.hpp"
 #include "host_tools/studies/show/patterns.hpp"
+#include "host_tools/studies/show/sources.hpp"
 
 namespace qcortex::host {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "host_tools/numerics/sources/marks.hpp"
 #include "host_tools/studies/report/drawing.hpp"
-#include "host_tools/studies/report/table.hpp"
+#include "host_tools/studies/report/page.hpp"
 #include "host_tools/studies/show/survey.hpp"
 
 namespace qcortex::host {
@@ -31,5 +31,14 @@ struct Sources {
   std::optional<Scalp> scalp;
   std::vector<std::optional<SourceMark>> marks;
 };
+
+/// The shell command that cleans the recording: the choice of sources goes between these two.
+struct CleaningCommand {
+  std::string start;
+  std::string end;
+};
+
+/// Surveyed sources can be browsed and ticked. Others show only their patterns.
+void add_sources(Page& page, const Sources& sources, const CleaningCommand& command);
 
 }  // namespace qcortex::host

@@ -55,7 +55,7 @@ RecordingSurvey survey_recording(const Model& model, std::unique_ptr<SignalSourc
   survey.low.setConstant(bins, filters.cols(), std::numeric_limits<float>::infinity());
   survey.high = -survey.low;
   SourceMeter meter(filters.cols(), rate);
-  PowerSums channels;
+  CumulantMeter channels(survey.info.columns);
   for_each_block(screening.rows(), &SignalSource::next_exact,
                  [&](MatrixView raw, std::uint64_t first) {
                    const Rows centred = (raw.rowwise() - mean).cast<float>();
@@ -71,7 +71,7 @@ RecordingSurvey survey_recording(const Model& model, std::unique_ptr<SignalSourc
                  });
   survey.left_out = survey.rows - channels.count();
   survey.measures = meter.finish();
-  survey.channel_variance = channels.variance().sum();
+  survey.channel_variance = channels.finish().variance.sum();
   if (survey.channel_variance == 0)
     fail("{} never changes, so it has no sources", survey.info.name);
   return survey;

@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "host_tools/model/word_length.hpp"
-#include "host_tools/numerics/analysis/median.hpp"
+#include "host_tools/numerics/analysis/statistics.hpp"
 #include "host_tools/support/error.hpp"
 
 namespace qcortex::host {
@@ -41,22 +41,6 @@ Formats with_one_length(const Settings& settings, std::size_t quantity, int bits
   return with_word_lengths(settings, wanted);
 }
 
-/// Each once, though several curves pass through the design's own.
-std::vector<Formats> curve_formats(const Settings& settings) {
-  std::vector<Formats> all;
-  for (std::size_t quantity = 0; quantity < quantities.size(); ++quantity) {
-    for (const int bits : curve_bits[quantity]) {
-      const Formats formats = with_one_length(settings, quantity, bits);
-      if (std::ranges::count(all, formats) == 0) all.push_back(formats);
-    }
-  }
-  return all;
-}
-
-JudgePlan judge_plan(const SweepPlan& plan, int seeds) {
-  return {seeds, {1 - plan.target, plan.separation_margin}};
-}
-
 class Sweeper {
  public:
   Sweeper(const Design& design, const Experiment& experiment, const SweepPlan& plan,
@@ -85,18 +69,14 @@ class Sweeper {
  private:
   /// Its seeds start `later` than the design's.
   Judge judge_for(int later, int seeds) const {
-    return {with_later_seed(design_, later), experiment_, judge_plan(plan_, seeds), learn_};
+    return {with_later_seed(design_, later), experiment_, plan_.judge(seeds), learn_};
   }
 
   /// The judge forgives the noise between seeds, and a sweep does not. Its search favours what is
   /// lucky with its seeds, so that asks for some quality and separation `to_spare`.
   SweepPoint point_of(const Trial& trial, const Judge& judge, bool to_spare = false) const {
-    SweepPoint point{trial.design.settings.formats,
-                     trial.quality(judge.standard().scale),
-                     trial.correlation().mean,
-                     trial.separation_loss,
-                     trial.amari,
-                     ""};
+    SweepPoint point{trial, judge.standard().quality(trial)};
+    for (Run& run : point.runs) run.model = {};  // a sweep has too many to keep
     const auto failed = std::ranges::find(trial.checks, Result::failed, &Check::result);
     if (point.quality.mean < plan_.target + (to_spare ? seed_noise_ : 0)) {
       point.miss = "sparseness";
@@ -135,8 +115,8 @@ class Sweeper {
     }
     const Trial trial =
         judge.try_formats({with_word_lengths(design_.settings, wanted)}, "searching").front();
-    const SweepPoint point = point_of(trial, judge, to_spare);
-    result_.search.push_back({std::move(action), point});
+    SweepPoint& point = result_.search.emplace_back(point_of(trial, judge, to_spare));
+    point.action = std::move(action);
     return point.meets();
   }
 
@@ -185,7 +165,7 @@ class Sweeper {
       Judge fresh = judge_for(later, plan_.fresh_seeds());
       if (attempt(width + "on the seeds of compare", bits, as_compare) &&
           attempt(width + "on fresh seeds", bits, fresh)) {
-        result_.smallest = result_.search.back().point;
+        result_.smallest = result_.search.back();
         return;
       }
       if (wider(bits, 1) == bits) return;
@@ -207,19 +187,15 @@ class Sweeper {
 
 }  // namespace
 
-std::size_t count_curve_cells(const Design& design, const Experiment& experiment,
-                              const SweepPlan& plan) {
-  std::vector<Trial> trials;
-  return Judge(design, experiment, judge_plan(plan, plan.seeds), {})
-      .jobs_for(curve_formats(design.settings), trials)
-      .size();
-}
-
-void run_curve_cell(std::size_t cell, const Design& design, const Experiment& experiment,
-                    const SweepPlan& plan, const Learn& learn) {
-  std::vector<Trial> trials;
-  Judge judge(design, experiment, judge_plan(plan, plan.seeds), learn);
-  judge.jobs_for(curve_formats(design.settings), trials).at(cell)();
+std::vector<Formats> curve_formats(const Settings& settings) {
+  std::vector<Formats> all;
+  for (std::size_t quantity = 0; quantity < quantities.size(); ++quantity) {
+    for (const int bits : curve_bits[quantity]) {
+      const Formats formats = with_one_length(settings, quantity, bits);
+      if (std::ranges::count(all, formats) == 0) all.push_back(formats);
+    }
+  }
+  return all;
 }
 
 Sweep run_sweep(const Design& design, const Experiment& experiment, const SweepPlan& plan,

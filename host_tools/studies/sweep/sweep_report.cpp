@@ -1,25 +1,24 @@
-#include "host_tools/studies/sweep/sweep_report.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
-#include <set>
+#include <map>
 
 #include "host_tools/studies/comparison/formats.hpp"
+#include "host_tools/studies/sweep/sweep.hpp"
 
 namespace qcortex::host {
 namespace {
 
 std::string conclusion(const Sweep& sweep, const SweepPlan& plan) {
   if (!sweep.smallest) {
-    const std::string& miss = sweep.search.back().point.miss;
+    const std::string& miss = sweep.search.back().miss;
     return miss == "sparseness" ? fmt::format("No formats reach quality {}.", plan.target)
                                 : fmt::format("No formats pass the check of {}.", miss);
   }
   const SweepPoint& found = *sweep.smallest;
   std::string words = fmt::format("{} bytes per synapse are enough on {} fresh seeds.",
-                                  bytes_per_synapse(found.formats), plan.fresh_seeds());
+                                  bytes_per_synapse(found.formats()), plan.fresh_seeds());
   if (!std::isnan(found.quality.mean)) {
     words +=
         fmt::format(" Quality is {:.3f}, for a target of {}.", found.quality.mean, plan.target);
@@ -32,29 +31,25 @@ std::string conclusion(const Sweep& sweep, const SweepPlan& plan) {
 }
 
 int bits_of(const SweepPoint& point, std::size_t quantity) {
-  return (point.formats.*quantities[quantity].format).bits;
+  return (point.formats().*quantities[quantity].format).bits;
 }
 
 /// A row for each word length, and a column of `figure` for each quantity.
 template <class Measure>
 Table overview(const Sweep& sweep, int decimals, Measure figure) {
   std::vector<Column> columns{{"bits"}};
-  std::set<int> lengths;
+  std::map<int, std::vector<Cell>> rows;
   for (std::size_t quantity = 0; quantity < quantities.size(); ++quantity) {
     columns.push_back({std::string(quantities[quantity].name), "", decimals});
-    for (const SweepPoint& point : sweep.curves[quantity]) lengths.insert(bits_of(point, quantity));
+    for (const SweepPoint& point : sweep.curves[quantity]) {
+      std::vector<Cell>& row = rows[bits_of(point, quantity)];
+      row.resize(1 + quantities.size());
+      row[0] = bits_of(point, quantity);
+      row[1 + quantity] = std::invoke(figure, point);
+    }
   }
   Table table(columns);
-  for (const int length : lengths) {
-    std::vector<Cell> row(columns.size());
-    row[0] = length;
-    for (std::size_t quantity = 0; quantity < quantities.size(); ++quantity) {
-      for (const SweepPoint& point : sweep.curves[quantity]) {
-        if (bits_of(point, quantity) == length) row[quantity + 1] = std::invoke(figure, point);
-      }
-    }
-    table.add_row(row);
-  }
+  for (const auto& [bits, row] : rows) table.add_row(row);
   return table;
 }
 
@@ -72,9 +67,9 @@ Table point_table(std::vector<Column> columns) {
 }
 
 void add_point(Table& table, std::vector<Cell> row, const SweepPoint& point, const char* result) {
-  row.insert(row.end(),
-             {bytes_per_synapse(point.formats), point.quality.mean, point.quality.lowest,
-              point.correlation, point.separation_loss, point.amari, result, point.miss});
+  row.insert(row.end(), {bytes_per_synapse(point.formats()), point.quality.mean,
+                         point.quality.lowest, point.spread(&Run::correlation).mean,
+                         point.separation_loss, point.amari, result, point.miss});
   table.add_row(row);
 }
 
@@ -82,7 +77,7 @@ Table curve_table(const Sweep& sweep) {
   Table table = point_table({{"signal", "Signal"}, {"bits", "Bits"}, {"fraction", "Fraction"}});
   for (std::size_t quantity = 0; quantity < quantities.size(); ++quantity) {
     for (const SweepPoint& point : sweep.curves[quantity]) {
-      const Format format = point.formats.*quantities[quantity].format;
+      const Format format = point.formats().*quantities[quantity].format;
       add_point(table, {quantities[quantity].name, format.bits, format.fraction}, point,
                 point.meets() ? "meets" : "misses");
     }
@@ -94,25 +89,22 @@ Table search_table(const Sweep& sweep) {
   std::vector<Column> columns{{"step", "Step"}};
   for (const Quantity& quantity : quantities) columns.push_back({std::string(quantity.name)});
   Table table = point_table(columns);
-  for (const auto& [action, point] : sweep.search) {
-    std::vector<Cell> row{action};
+  for (const SweepPoint& point : sweep.search) {
+    std::vector<Cell> row{point.action};
     for (const Quantity& quantity : quantities) {
-      row.emplace_back(format_name(point.formats.*quantity.format));
+      row.emplace_back(format_name(point.formats().*quantity.format));
     }
     add_point(table, row, point, point.meets() ? "kept" : "dropped");
   }
   return table;
 }
 
-void add_dot(Series& series, double x, const SweepPoint& point) {
-  series.x.push_back(x);
-  series.y.push_back(point.quality.mean);
-}
-
-Plot quality_plot(std::string title, std::string x_label, const SweepPlan& plan) {
-  return {.title = std::move(title),
-          .x = {std::move(x_label)},
+Plot quality_plot(const char* x_label, std::string_view title, const SweepPlan& plan,
+                  std::vector<Series> series) {
+  return {.title = std::string(title),
+          .x = {x_label},
           .y = {.label = "Quality (random 0, float 1)", .low = 0, .high = 1.1},
+          .series = std::move(series),
           .y_guides = {{"target", plan.target}}};
 }
 
@@ -121,14 +113,13 @@ Plot curve_plot(const Sweep& sweep, std::size_t quantity, const SweepPlan& plan)
   Series missed{.label = "fails a check", .mark = Mark::points, .colour = red};
   Band spread{.colour = blue};
   for (const SweepPoint& point : sweep.curves[quantity]) {
-    add_dot(mean, bits_of(point, quantity), point);
-    if (!point.meets()) add_dot(missed, bits_of(point, quantity), point);
+    mean.add(bits_of(point, quantity), point.quality.mean);
+    if (!point.meets()) missed.add(bits_of(point, quantity), point.quality.mean);
     spread.low.push_back(point.quality.lowest);
     spread.high.push_back(point.quality.highest);
   }
   spread.x = mean.x;
-  Plot plot = quality_plot(std::string(quantities[quantity].name), "Word length (bits)", plan);
-  plot.series = {mean, missed};
+  Plot plot = quality_plot("Word length (bits)", quantities[quantity].name, plan, {mean, missed});
   plot.bands = {spread};
   return plot;
 }
@@ -145,8 +136,7 @@ Plot separation_plot(const Sweep& sweep, const SweepPlan& plan) {
   for (std::size_t quantity = 0; quantity < quantities.size(); ++quantity) {
     Series series{.label = std::string(quantities[quantity].name), .mark = Mark::line_and_points};
     for (const SweepPoint& point : sweep.curves[quantity]) {
-      series.x.push_back(bits_of(point, quantity));
-      series.y.push_back(point.separation_loss.value_or(NAN));
+      series.add(bits_of(point, quantity), point.separation_loss.value_or(NAN));
     }
     plot.series.push_back(series);
   }
@@ -159,16 +149,14 @@ Plot memory_plot(const Sweep& sweep, const SweepPlan& plan) {
   Series joint{.label = "all narrowed", .mark = Mark::points, .colour = blue};
   Series found{.label = "confirmed", .mark = Mark::points, .colour = green};
   const auto add = [](Series& series, const SweepPoint& point) {
-    add_dot(series, bytes_per_synapse(point.formats), point);
+    series.add(bytes_per_synapse(point.formats()), point.quality.mean);
   };
   for (const auto& curve : sweep.curves) {
     for (const SweepPoint& point : curve) add(alone, point);
   }
-  for (const SearchStep& step : sweep.search) add(joint, step.point);
+  for (const SweepPoint& point : sweep.search) add(joint, point);
   if (sweep.smallest) add(found, *sweep.smallest);
-  Plot plot = quality_plot("Quality against memory", "Bytes per synapse", plan);
-  plot.series = {alone, joint, found};
-  return plot;
+  return quality_plot("Bytes per synapse", "Quality against memory", plan, {alone, joint, found});
 }
 
 }  // namespace
@@ -180,9 +168,9 @@ ReportFolder sweep_report(const Sweep& sweep, const SweepPlan& plan, const Study
   report.figures["target"] = plan.target;
   report.page.verdict(sweep.smallest ? Tone::good : Tone::bad, conclusion(sweep, plan));
   if (sweep.smallest) {
-    report.figures["options"] = format_options(sweep.smallest->formats);
-    report.figures["bytes_per_synapse"] = bytes_per_synapse(sweep.smallest->formats);
-    report.page.code(format_options(sweep.smallest->formats));
+    report.figures["options"] = format_options(sweep.smallest->formats());
+    report.figures["bytes_per_synapse"] = bytes_per_synapse(sweep.smallest->formats());
+    report.page.code(format_options(sweep.smallest->formats()));
   }
   report.page.paragraph(fmt::format(
       "Quality is held-out sparseness, where random filters are 0 and float is 1, as a mean over "
@@ -193,12 +181,12 @@ ReportFolder sweep_report(const Sweep& sweep, const SweepPlan& plan, const Study
   report.page.heading("One signal at a time");
   std::vector<Figure> plots;
   for (std::size_t quantity = 0; quantity < quantities.size(); ++quantity) {
-    plots.push_back({draw(curve_plot(sweep, quantity, plan))});
+    plots.push_back({curve_plot(sweep, quantity, plan)});
   }
-  if (judges_separation(sweep)) plots.push_back({draw(separation_plot(sweep, plan))});
+  if (judges_separation(sweep)) plots.push_back({separation_plot(sweep, plan)});
   report.page.figures(plots);
   report.page.heading("All signals together");
-  report.page.figures({{draw(memory_plot(sweep, plan)),
+  report.page.figures({{memory_plot(sweep, plan),
                         "A synapse stores its weight, step and trace, and two bits of sign."}});
   report.show("search", search_table(sweep));
   report.page.heading("Every point of the curves");
@@ -219,7 +207,7 @@ std::string sweep_words(const Sweep& sweep, const SweepPlan& plan) {
                          overview(sweep, 1, &SweepPoint::separation_loss).text());
   }
   return words + conclusion(sweep, plan) +
-         (sweep.smallest ? "\n" + format_options(sweep.smallest->formats) : "");
+         (sweep.smallest ? "\n" + format_options(sweep.smallest->formats()) : "");
 }
 
 }  // namespace qcortex::host

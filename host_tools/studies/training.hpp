@@ -13,8 +13,7 @@ namespace qcortex::host {
 class Training {
  public:
   Training(const Design& design, RowsView rows, bool in_order, int kernel)
-      : window_(design.settings.window),
-        feed_(feed_from_rows(rows, design.settings.seed, in_order)),
+      : feed_(feed_from_rows(rows, design.settings.seed, in_order)),
         trainer_(make_trainer(design, {.kernel = kernel})),
         presenter_(*feed_, *trainer_) {}
 
@@ -23,20 +22,18 @@ class Training {
     presented_ += presenter_.present(patches - presented_);
     return trainer_->model();
   }
+
   /// Learns on until it has converged, or clearly will not.
   Model finish() {
-    Model model = trainer_->model();
-    model.bookmark.to_convergence = true;
-    for (std::uint64_t more = 0; (more = patches_past_goal(model)) > 0;) {
-      model = after_patches(presented_ + more);
+    for (std::uint64_t more = 0;;) {
+      Model model = after_patches(presented_ + more);
       model.bookmark.to_convergence = true;
+      more = patches_past_goal(model);
+      if (more == 0) return model;
     }
-    return model;
   }
-  Model after_windows(std::uint64_t windows) { return after_patches(windows * window_); }
 
  private:
-  std::uint64_t window_;
   std::unique_ptr<Feed> feed_;
   std::unique_ptr<Trainer> trainer_;
   Presenter presenter_;

@@ -65,11 +65,17 @@ class Tiling {
     return (cols + lane_count - 1) / lane_count * lane_count;
   }
 
+  /// The width of the next panel. They are about equal, since a narrow tile waits for its own sums.
+  static constexpr Index panel_width(Index cols_left) {
+    const Index panels = (cols_left + tile_cols - 1) / tile_cols;
+    return padded((cols_left + panels - 1) / panels);
+  }
+
   /// Copies a block of `b` as panels one tile wide, padded with zeros to whole vectors.
   [[gnu::always_inline]] static void pack(const Strided<const Scalar>& b, const Block& block,
                                           Scalar* packed) {
-    for (Index col = block.first_col; col < block.end_col; col += tile_cols) {
-      const Index cols = std::min(tile_cols, block.end_col - col);
+    for (Index col = block.first_col, cols = 0; col < block.end_col; col += cols) {
+      cols = std::min(panel_width(block.end_col - col), block.end_col - col);
       for (Index k = block.k; k < block.k + block.depth; ++k, packed += padded(cols)) {
         const Scalar* from = b.data + k * b.row_stride + col * b.col_stride;
         Index j = 0;
@@ -77,6 +83,7 @@ class Tiling {
           std::memcpy(packed + j, from + j, vector_bytes);
         }
         if (j < cols) std::memset(packed + padded(cols) - lane_count, 0, vector_bytes);
+#pragma GCC unroll 4
         for (; j < cols; ++j) packed[j] = from[j * b.col_stride];
       }
     }
@@ -85,11 +92,13 @@ class Tiling {
   [[gnu::always_inline]] static void multiply_block(const Job<Scalar>& job, const Block& block,
                                                     const Scalar* packed) {
     for (Index row = job.first_row; row < job.end_row; row += tile_rows) {
-      const Index end_col =
-          job.part == Part::whole ? block.end_col : std::min(block.end_col, row + tile_rows);
-      for (Index col = block.first_col; col < end_col; col += tile_cols) {
-        multiply_tile<tile_vectors>(job, block, row, col, std::min(tile_cols, end_col - col),
-                                    packed + (col - block.first_col) * block.depth);
+      const Index end_col = job.part == Part::whole
+                                ? block.end_col
+                                : std::min(block.end_col, padded(row + tile_rows));
+      for (Index col = block.first_col, width = 0; col < end_col; col += width) {
+        width = panel_width(block.end_col - col);
+        multiply_tile<tile_vectors>(job, block, row, col, std::min(width, end_col - col),
+                                    packed + (col - block.first_col) * block.depth, width);
       }
     }
   }
@@ -97,57 +106,47 @@ class Tiling {
   template <int vectors>
   [[gnu::always_inline]] static void multiply_tile(const Job<Scalar>& job, const Block& block,
                                                    Index row, Index col, Index cols,
-                                                   const Scalar* panel) {
+                                                   const Scalar* panel, Index width) {
+    constexpr Index last = (vectors - 1) * lane_count;
     if constexpr (vectors > 1) {
-      if (cols <= (vectors - 1) * lane_count) {
-        return multiply_tile<vectors - 1>(job, block, row, col, cols, panel);
-      }
+      if (cols <= last) return multiply_tile<vectors - 1>(job, block, row, col, cols, panel, width);
     }
-    const Index rows = std::min<Index>(tile_rows, job.end_row - row);
-    const Index panel_cols = padded(std::min(tile_cols, block.end_col - col));
+    // A tile that overhangs the result repeats the last row, and keeps its last vectors in copies.
     const Scalar* a[tile_rows];
-    for (Index i = 0; i < tile_rows; ++i) {
-      a[i] = job.a.data + (row + std::min(i, rows - 1)) * job.a.row_stride +
-             block.k * job.a.col_stride;
+    Scalar* out[tile_rows];
+#pragma GCC unroll 6
+    for (int i = 0; i < tile_rows; ++i) {
+      const Index within = std::min(row + i, job.end_row - 1);
+      a[i] = job.a.data + within * job.a.row_stride + block.k * job.a.col_stride;
+      out[i] = job.out.data + within * job.out.row_stride + col;
     }
-    // A tile that overhangs the result is worked out in a copy.
-    Scalar* out = job.out.data + row * job.out.row_stride + col;
-    Scalar copy[tile_rows * tile_cols];
-    const bool overhangs = rows < tile_rows || cols < vectors * lane_count;
-    if (overhangs && block.k > 0) {
-      std::memset(copy, 0, sizeof copy);
-      copy_rows(out, job.out.row_stride, copy, tile_cols, rows, cols);
-    }
-    add_products<vectors>(a, job.a.col_stride, panel, panel_cols, block, overhangs ? copy : out,
-                          overhangs ? tile_cols : job.out.row_stride);
-    if (overhangs) copy_rows(copy, tile_cols, out, job.out.row_stride, rows, cols);
-  }
+    const bool overhangs = cols < vectors * lane_count;
+    Scalar ends[tile_rows][lane_count];
+    const auto place = [&](int s) {
+      const bool copied = s % vectors == vectors - 1 && overhangs;
+      return copied ? ends[s / vectors] : out[s / vectors] + s % vectors * lane_count;
+    };
 
-  static void copy_rows(const Scalar* from, Index from_stride, Scalar* to, Index to_stride,
-                        Index rows, Index cols) {
-    for (Index i = 0; i < rows; ++i) std::copy_n(from + i * from_stride, cols, to + i * to_stride);
-  }
-
-  template <int vectors>
-  [[gnu::always_inline]] static void add_products(const Scalar* const* a, Index a_step,
-                                                  const Scalar* panel, Index panel_cols,
-                                                  const Block& block, Scalar* out, Index stride) {
-    Lanes sums[tile_rows * vectors];
+    Lanes sums[tile_rows * vectors]{};
+    if (block.k > 0) {
+      for (int i = 0; overhangs && i < tile_rows; ++i) {
+        std::memset(ends[i], 0, vector_bytes);
+        std::copy(out[i] + last, out[i] + cols, ends[i]);
+      }
 #pragma GCC unroll 24
-    for (int s = 0; s < tile_rows * vectors; ++s) {
-      const auto* so_far = reinterpret_cast<const Lanes*>(out + s / vectors * stride);
-      sums[s] = block.k == 0 ? Lanes{} : so_far[s % vectors];
+      for (int s = 0; s < tile_rows * vectors; ++s) sums[s] = *reinterpret_cast<Lanes*>(place(s));
     }
-    for (Index k = 0; k < block.depth; ++k, panel += panel_cols) {
+    const Index a_step = job.a.col_stride;
+    for (Index k = 0; k < block.depth; ++k, panel += width) {
 #pragma GCC unroll 24
       for (int s = 0; s < tile_rows * vectors; ++s) {
         sums[s] += a[s / vectors][k * a_step] * reinterpret_cast<const Lanes*>(panel)[s % vectors];
       }
     }
 #pragma GCC unroll 24
-    for (int s = 0; s < tile_rows * vectors; ++s) {
-      reinterpret_cast<Lanes*>(out + s / vectors * stride)[s % vectors] = sums[s];
-    }
+    for (int s = 0; s < tile_rows * vectors; ++s) *reinterpret_cast<Lanes*>(place(s)) = sums[s];
+    for (int i = 0; overhangs && i < tile_rows; ++i)
+      std::copy_n(ends[i], cols - last, out[i] + last);
   }
 };
 

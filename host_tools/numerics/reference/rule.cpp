@@ -30,8 +30,11 @@ void Rule::present(std::span<const float> patch) {
   const Eigen::Index slot = position % State::block;
   auto x = state_.waiting.row(slot);
   fill(x.data(), x.size(), [=](Eigen::Index i) { return patch[i]; });
-  const double length = x.norm();
-  if (length > real(settings_.contrast_limit)) x *= real(settings_.contrast_limit) / length;
+  // Single precision is quicker to show that a patch is well under the limit, as most are.
+  const double limit = real(settings_.contrast_limit);
+  if (Eigen::Map<const Eigen::VectorXf>(patch.data(), x.size()).norm() > 0.99 * limit) {
+    x *= std::min(limit / x.norm(), 1.0);
+  }
 
   if (position == 0) state_.first_patch = x;
   state_.moved =

@@ -3,18 +3,18 @@
 #include <cmath>
 #include <numbers>
 
-#include "host_tools/numerics/sources/measures.hpp"
-#include "host_tools/numerics/sources/scalp.hpp"
+#include "host_tools/numerics/sources/marks.hpp"
 
 using namespace qcortex::host;
 using Eigen::Index;
 
 namespace {
 
-void add_in_blocks(SourceMeter& meter, const Rows& rows, Index block) {
+auto measure_in_blocks(auto meter, const Rows& rows, Index block) {
   for (Index first = 0; first < rows.rows(); first += block) {
     meter.add(RowsView(rows.row(first).data(), std::min(block, rows.rows() - first), rows.cols()));
   }
+  return meter.finish();
 }
 
 }  // namespace
@@ -29,9 +29,9 @@ TEST_CASE("a sine and a pulse train are measured rightly, however the stream is 
                                     : std::exp(-std::pow((std::fmod(time, 0.8) - 0.4) / 0.02, 2)));
     });
     for (const Index block : {Index{37}, count}) {
-      SourceMeter meter(2, rate);
-      add_in_blocks(meter, rows, block);
-      const SourceMeasures found = meter.finish();
+      const SourceMeasures found{measure_in_blocks(CumulantMeter(2), rows, block), rate,
+                                 measure_in_blocks(SpectrumMeter(2, rate), rows, block),
+                                 measure_in_blocks(BeatMeter(2, rate), rows, block)};
       CHECK(found.variance[0] == doctest::Approx(2).epsilon(0.001));
       CHECK(found.excess_kurtosis[0] == doctest::Approx(-1.5).epsilon(0.001));
       CHECK(found.spectra.power(0, 10, 12) == doctest::Approx(2).epsilon(0.01));

@@ -5,15 +5,13 @@
 #include "host_tools/cli/options/study.hpp"
 #include "host_tools/cli/terminal.hpp"
 #include "host_tools/studies/comparison/comparison.hpp"
-#include "host_tools/studies/comparison/live_comparison.hpp"
-#include "host_tools/studies/comparison/saved_models.hpp"
 #include "host_tools/support/error.hpp"
 
 namespace qcortex::host {
 namespace {
 
 int conclude(const Arguments& arguments, const Verdict& verdict, const ReportFolder& report) {
-  print_summary(arguments, report.figures, verdict.words(report.write(arguments.text("output"))));
+  print_summary(arguments, report.figures, verdict.words(report.write()));
   return verdict.passed() ? 0 : 1;
 }
 
@@ -41,8 +39,7 @@ int compare_saved(const Arguments& arguments, double tolerance) {
   }
   std::optional<Dataset> data;
   if (inputs.size() > 2) data = open_test_data(feed_settings(arguments), reference);
-  prepare_report_folder(arguments.text("output"));
-  ReportFolder report("Two saved models");
+  ReportFolder report(arguments.text("output"), "Two saved models");
   const Verdict verdict = compare_models(subject, reference, data, tolerance, report);
   return conclude(arguments, verdict, report);
 }
@@ -57,8 +54,7 @@ int compare_trackers(const Arguments& arguments) {
     if (name != "live" && name != "output") fail("--{} does not apply with --live", name);
   }
   LiveSource source = open_live_source(arguments, nullptr);
-  prepare_report_folder(arguments.text("output"));
-  ReportFolder report("A live stream in q16 and in float");
+  ReportFolder report(arguments.text("output"), "A live stream in q16 and in float");
   const OnlineSettings settings{.memory = read_memory(arguments),
                                 .kernel = read_machine(arguments).kernel};
   return conclude(arguments, compare_live(source, settings, report), report);
@@ -76,9 +72,10 @@ int run(const Arguments& arguments) {
     return compare_saved(arguments, plan.judge.margins.quality);
   }
   const Study study = open_study(arguments);
-  prepare_report_folder(folder);
+  ReportFolder report(folder, comparison_title);
   const Comparison comparison = compare(study.design, study.experiment(), plan);
-  return conclude(arguments, comparison.verdict, comparison_report(comparison, study));
+  report_comparison(comparison, study, report);
+  return conclude(arguments, comparison.verdict, report);
 }
 
 }  // namespace

@@ -39,7 +39,7 @@ int run(const Arguments& arguments) {
     fail("demo uses its built-in photographs; for your own, run 'qcortex compare'");
   }
   const std::string folder = arguments.text("output");
-  prepare_report_folder(folder);
+  ReportFolder report(folder, comparison_title);
   check_output(folder + "/whitening.npz", OutputKind::whitening);
   for (const char* name : {"/q16.npz", "/float.npz"})
     check_output(folder + name, OutputKind::model);
@@ -47,13 +47,13 @@ int run(const Arguments& arguments) {
   const Study study = built_in_study(thread_count(arguments));
   const Comparison comparison = compare(study.design, study.experiment(), quick_plan);
   save_results(comparison, study.data, folder);
-  const ReportFolder report = comparison_report(comparison, study);
+  report_comparison(comparison, study, report);
   print_summary(
       arguments, report.figures,
       fmt::format("{} neurons learned from {} patches of the built-in photographs, in q16 and in "
                   "float.\nq16.npz, float.npz, whitening.npz and fields.png are in {}\n\n{}",
                   study.design.settings.neurons, comparison.fixed.runs[0].model.counters.patches,
-                  folder, comparison.verdict.words(report.write(folder))));
+                  folder, comparison.verdict.words(report.write())));
   return comparison.verdict.passed() ? 0 : 1;
 }
 

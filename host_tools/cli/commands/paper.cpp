@@ -27,18 +27,20 @@ int run_paper(const Arguments& arguments) {
         "the paper is about images, and these are signals; 'qcortex learn --batch' runs its "
         "protocol on any white input");
   }
-  paper::prepare_folder(folder, data.files);
+  ReportFolder report(folder, "On the choice of a sparse prior, in fixed point and float");
+  report.inputs = data.files;
+  paper::prepare_folder(report);
   protocol.patches = std::min(patches, data.train.rows());
   const paper::Replication study = paper::run_study(data, protocol);
 
   const auto claims = paper::judge_claims(study);
-  const std::string page =
-      paper::write_report(study, claims, arguments.inputs(), data.files, folder);
+  paper::report_replication(study, claims, arguments.inputs(), report);
+  const std::string page = report.write();
   std::string words;
   for (const paper::Claim& claim : claims) {
     words += fmt::format("{}: {}: {}\n", claim.source, claim.statement, claim.verdict());
   }
-  print_summary(arguments, {{"report", page}, {"claims", paper::claim_table(claims).json()}},
+  print_summary(arguments, {{"report", page}, {"claims", report.figures["claims"]}},
                 fmt::format("{}{}\nreport: {}", words, paper::tally(claims), page));
   return 0;
 }

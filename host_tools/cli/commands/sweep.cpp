@@ -54,8 +54,8 @@ int run(const Arguments& arguments) {
   const Jobs cells = judge.jobs_for(curve_formats(study.design.settings));
   if (arguments.has("list")) return list_cells(arguments, cells.size());
 
-  prepare_report_folder(folder);
-  store.emplace(folder + "/cells", this_program);
+  ReportFolder report(folder, "How few bits still learn");
+  store.emplace(report.path("cells"), this_program);
   if (arguments.has("cell")) {
     const auto cell = arguments.integer("cell", 0, std::ssize(cells) - 1);
     cells[cell]();
@@ -64,8 +64,8 @@ int run(const Arguments& arguments) {
   }
 
   const Sweep sweep = run_sweep(study.design, experiment, plan, learn_once);
-  ReportFolder report = sweep_report(sweep, plan, study);
-  const std::string page = report.write(folder);
+  report_sweep(sweep, plan, study, report);
+  const std::string page = report.write();
   report.figures["cells_run"] = store->cells_run();
   print_summary(arguments, report.figures,
                 fmt::format("{}\nReport: {}", sweep_words(sweep, plan), page));

@@ -15,5 +15,6 @@ struct EmbeddedFile {
 std::vector<EmbeddedFile> embedded_photographs();
 std::vector<EmbeddedFile> embedded_credits();
 std::vector<EmbeddedFile> embedded_verilog();
+std::vector<EmbeddedFile> embedded_page_parts();
 
 }  // namespace qcortex::host

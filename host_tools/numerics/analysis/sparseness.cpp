@@ -55,8 +55,6 @@ Matrix unit_filters(Matrix weights) {
   return weights.rowwise().normalized();
 }
 
-}  // namespace
-
 Matrix judged_filters(const Matrix& weights) {
   const Index neurons = weights.rows();
   const Index inputs = weights.cols();
@@ -72,12 +70,14 @@ Matrix judged_filters(const Matrix& weights) {
   return filters;
 }
 
+}  // namespace
+
 double cauchy_loss(const Matrix& weights, RowsView samples, int threads) {
   return mean_over_samples(judged_filters(weights), samples, threads, 1, summed_loss).mean();
 }
 
-double chance_loss(RowsView samples, int threads) {
-  return cauchy_loss(random_filters(samples.cols(), samples.cols()), samples, threads);
+double chance_loss(RowsView samples) {
+  return cauchy_loss(random_filters(samples.cols(), samples.cols()), samples);
 }
 
 Cumulants cumulants(const Eigen::ArrayXXd& means) {

@@ -4,10 +4,22 @@
 #include <string>
 #include <vector>
 
-#include "host_tools/numerics/sources/measures.hpp"
+#include "host_tools/numerics/analysis/sparseness.hpp"
+#include "host_tools/numerics/sources/beats.hpp"
 #include "host_tools/numerics/sources/scalp.hpp"
+#include "host_tools/numerics/sources/spectrum.hpp"
 
 namespace qcortex::host {
+
+/// Sources whose rate is unknown are measured as if it were this, as is common for EEG and ECG.
+inline constexpr double assumed_rate = 250;
+
+/// What describes the sources of a recording. Each member has an entry for each source.
+struct SourceMeasures : Cumulants {
+  std::optional<double> rate;
+  Spectra spectra;
+  std::vector<Beats> beats;
+};
 
 /// What a source is likely to be.
 struct SourceMark {

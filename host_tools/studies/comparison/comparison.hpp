@@ -1,9 +1,13 @@
 #pragma once
 
+// The three comparisons: of a design with float, of two saved models, and of the live rule.
+
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "host_tools/model/live/track.hpp"
 #include "host_tools/studies/comparison/judge.hpp"
 #include "host_tools/studies/comparison/lockstep.hpp"
 #include "host_tools/studies/comparison/study.hpp"
@@ -39,6 +43,20 @@ struct Comparison {
 Comparison compare(const Design& design, const Experiment& experiment,
                    const ComparisonPlan& plan = {});
 
-ReportFolder comparison_report(const Comparison& comparison, const Study& study);
+inline constexpr std::string_view comparison_title = "Fixed point against float";
+void report_comparison(const Comparison& comparison, const Study& study, ReportFolder& report);
+
+struct SavedModel {
+  std::string path;
+  Model model;
+};
+
+/// Judges `subject` against `reference`, and fills `report`. Sparseness needs `data`, which is
+/// white as the reference's inputs are. Without it, the fields themselves must match.
+Verdict compare_models(const SavedModel& subject, const SavedModel& reference,
+                       const std::optional<Dataset>& data, double tolerance, ReportFolder& report);
+
+/// Has the core and the float reference follow `source` side by side, and fills `report`.
+Verdict compare_live(LiveSource& source, const OnlineSettings& settings, ReportFolder& report);
 
 }  // namespace qcortex::host

@@ -263,8 +263,7 @@ void report_ranges(const Comparison& comparison, ReportFolder& report) {
 
 }  // namespace
 
-ReportFolder comparison_report(const Comparison& comparison, const Study& study) {
-  ReportFolder report("Fixed point against float");
+void report_comparison(const Comparison& comparison, const Study& study, ReportFolder& report) {
   comparison.verdict.add_to(report);
   report.figures["causes"] = comparison.causes;
   report_trials(comparison, report);
@@ -272,7 +271,6 @@ ReportFolder comparison_report(const Comparison& comparison, const Study& study)
   report_lockstep(comparison.lockstep, report);
   report_ranges(comparison, report);
   report_study(study, report);
-  return report;
 }
 
 }  // namespace qcortex::host

@@ -1,5 +1,3 @@
-#include "host_tools/studies/comparison/live_comparison.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,6 +5,7 @@
 
 #include "host_tools/numerics/analysis/similarity.hpp"
 #include "host_tools/numerics/analysis/statistics.hpp"
+#include "host_tools/studies/comparison/comparison.hpp"
 #include "host_tools/support/feedback.hpp"
 
 namespace qcortex::host {

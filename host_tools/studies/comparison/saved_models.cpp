@@ -1,13 +1,10 @@
-#include "host_tools/studies/comparison/saved_models.hpp"
-
 #include <fmt/core.h>
 
 #include "host_tools/numerics/analysis/similarity.hpp"
 #include "host_tools/numerics/analysis/sparseness.hpp"
 #include "host_tools/numerics/linalg/product.hpp"
 #include "host_tools/numerics/pca/whitening.hpp"
-#include "host_tools/studies/comparison/judge.hpp"
-#include "host_tools/studies/comparison/study.hpp"
+#include "host_tools/studies/comparison/comparison.hpp"
 #include "host_tools/studies/report/fields.hpp"
 #include "host_tools/studies/report/text.hpp"
 #include "host_tools/support/error.hpp"

@@ -10,8 +10,8 @@
 namespace qcortex::host::paper {
 namespace {
 
-std::string model_path(const std::string& folder, Objective objective, bool floating) {
-  return fmt::format("{}/{}{}.npz", folder, definition(objective).name, floating ? "-float" : "");
+std::string model_name(Objective objective, bool floating) {
+  return fmt::format("{}{}.npz", definition(objective).name, floating ? "-float" : "");
 }
 
 std::vector<const Learned*> all_runs(const Replication& study) {
@@ -156,26 +156,23 @@ void show_neurons(ReportFolder& report, const Replication& study) {
 
 }  // namespace
 
-void prepare_folder(const std::string& folder, const std::vector<std::string>& files) {
-  prepare_report_folder(folder);
-  make_output_folder(folder + "/neurons");
+void prepare_folder(const ReportFolder& report) {
+  make_output_folder(report.path("neurons"));
   for (const Objective objective : objectives) {
     for (const bool floating : {false, true}) {
-      check_output(model_path(folder, objective, floating), OutputKind::model, files);
+      check_output(report.path(model_name(objective, floating)), OutputKind::model, report.inputs);
     }
   }
 }
 
-std::string write_report(const Replication& study, const std::vector<Claim>& claims,
-                         const std::vector<std::string>& inputs,
-                         const std::vector<std::string>& files, const std::string& folder) {
+void report_replication(const Replication& study, const std::vector<Claim>& claims,
+                        const std::vector<std::string>& inputs, ReportFolder& report) {
   for (const Findings& findings : study.arithmetics) {
     for (const Runs& runs : findings.runs) {
-      save_model(runs.converged.model, model_path(folder, runs.objective(), findings.floating));
+      save_model(runs.converged.model,
+                 report.path(model_name(runs.objective(), findings.floating)));
     }
   }
-  ReportFolder report("On the choice of a sparse prior, in fixed point and float");
-  report.inputs = files;
   introduce(report, study, inputs);
   show_claims(report, claims);
   show_figures(study, report);
@@ -190,7 +187,6 @@ std::string write_report(const Replication& study, const std::vector<Claim>& cla
     report.page.heading("The photographs");
     report.page.code(built_in_credits());
   }
-  return report.write(folder);
 }
 
 }  // namespace qcortex::host::paper

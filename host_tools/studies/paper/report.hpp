@@ -34,13 +34,12 @@ Table claim_table(const std::vector<Claim>& claims);
 /// The paper's five figures with their companions, on the page and each as a file.
 void show_figures(const Replication& study, ReportFolder& report);
 
-/// Makes `folder`, and refuses before any work is done if a model would replace one of `files`.
-void prepare_folder(const std::string& folder, const std::vector<std::string>& files);
+/// Refuses before any work is done if a model would replace one of the report's inputs.
+void prepare_folder(const ReportFolder& report);
 
-/// Writes the page, its figures, the tables and the models. `inputs` are as the user named them, or
-/// none for the built-in photographs. No table replaces one of `files`. Returns the page's path.
-std::string write_report(const Replication& study, const std::vector<Claim>& claims,
-                         const std::vector<std::string>& inputs,
-                         const std::vector<std::string>& files, const std::string& folder);
+/// Fills `report`, and saves the models. `inputs` are as the user named them, or none for the
+/// built-in photographs.
+void report_replication(const Replication& study, const std::vector<Claim>& claims,
+                        const std::vector<std::string>& inputs, ReportFolder& report);
 
 }  // namespace qcortex::host::paper

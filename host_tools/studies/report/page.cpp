@@ -2,26 +2,24 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 #include <cmath>
 #include <limits>
 #include <nlohmann/json.hpp>
 #include <utility>
 
+#include "host_tools/io/files/embedded.hpp"
 #include "host_tools/studies/report/text.hpp"
 
 namespace qcortex::host {
 namespace {
 
-constexpr std::string_view page_style =
-#include "page.css.inc"
-    ;
-constexpr std::string_view viewer_style =
-#include "viewer.css.inc"
-    ;
-constexpr std::string_view viewer_script =
-#include "viewer.js.inc"
-    ;
+/// A script or a style, by the name of its file.
+std::string_view page_part(std::string_view name) {
+  static const std::vector<EmbeddedFile> parts = embedded_page_parts();
+  return std::ranges::find(parts, name, &EmbeddedFile::name)->bytes;
+}
 
 std::string element(std::string_view tag, std::string_view text) {
   return text.empty() ? "" : fmt::format("<{0}>{1}</{0}>\n", tag, escaped(text));
@@ -74,14 +72,15 @@ void Page::figures(const std::vector<Figure>& row) {
 
 void Page::viewer(std::string_view script, std::string_view function,
                   const nlohmann::ordered_json& data) {
-  if (!std::exchange(has_viewer_, true))
-    body_ += fmt::format("<script>{}</script>\n", viewer_script);
+  if (!std::exchange(has_viewer_, true)) {
+    body_ += fmt::format("<script>{}</script>\n", page_part("viewer.js"));
+  }
   // Without a "<", no text in the data can end its script.
   const std::string json = boost::replace_all_copy(
       data.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace), "<", "\\u003c");
   body_ += fmt::format(
       "<div></div>\n<script>{}\n{}(document.currentScript.previousElementSibling, {});</script>\n",
-      script, function, json);
+      page_part(script), function, json);
 }
 
 std::string Page::html() const {
@@ -89,7 +88,8 @@ std::string Page::html() const {
       "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
       "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
       "{}<style>{}{}</style>\n</head>\n<body>\n{}</body>\n</html>\n",
-      element("title", title_), page_style, has_viewer_ ? viewer_style : "", body_);
+      element("title", title_), page_part("page.css"), has_viewer_ ? page_part("viewer.css") : "",
+      body_);
 }
 
 nlohmann::ordered_json packed(const Rows& series) {

@@ -33,8 +33,8 @@ class Page {
   void folded_table(const Table& table, std::string_view title);
   /// Side by side, wrapping to fit the window.
   void figures(const std::vector<Figure>& row);
-  /// An interactive part. `script` defines `function`, which fills an element from `data`, and may
-  /// use viewer.js.
+  /// An interactive part. The file `script` defines `function`, which fills an element from `data`,
+  /// and may use viewer.js.
   void viewer(std::string_view script, std::string_view function,
               const nlohmann::ordered_json& data);
 

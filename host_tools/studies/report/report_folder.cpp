@@ -4,13 +4,12 @@
 #include "host_tools/io/files/output_file.hpp"
 
 namespace qcortex::host {
-namespace {
 
-std::string page_path(const std::string& folder) {
-  return folder + (folder.ends_with('/') ? "" : "/") + "report.html";
+ReportFolder::ReportFolder(const std::string& folder, std::string_view title)
+    : page(title), prefix_(folder.ends_with('/') ? folder : folder + '/') {
+  make_output_folder(folder);
+  check_output(path("report.html"), OutputKind::page);
 }
-
-}  // namespace
 
 void ReportFolder::keep(const std::string& key, const Table& table) {
   figures[key] = table.json();
@@ -22,19 +21,13 @@ void ReportFolder::show(const std::string& key, const Table& table, std::string_
   page.table(table, caption);
 }
 
-std::string ReportFolder::write(const std::string& folder) const {
+std::string ReportFolder::write() const {
   constexpr auto any_file_name = nlohmann::json::error_handler_t::replace;
-  const std::string prefix = folder + "/";
-  for (const auto& [name, text] : files_) check_output(prefix + name, inputs);
-  for (const auto& [name, text] : files_) write_file(prefix + name, text);
-  write_file(folder + "/report.json", figures.dump(1, ' ', false, any_file_name) + "\n");
-  write_file(page_path(folder), page.html());
-  return page_path(folder);
-}
-
-void prepare_report_folder(const std::string& folder) {
-  make_output_folder(folder);
-  check_output(page_path(folder), OutputKind::page);
+  for (const auto& [name, bytes] : files_) check_output(path(name), inputs);
+  for (const auto& [name, bytes] : files_) write_file(path(name), bytes);
+  write_file(path("report.json"), figures.dump(1, ' ', false, any_file_name) + "\n");
+  write_file(path("report.html"), page.html());
+  return path("report.html");
 }
 
 }  // namespace qcortex::host

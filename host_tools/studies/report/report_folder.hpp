@@ -13,7 +13,10 @@ namespace qcortex::host {
 /// report.html, with the same figures as report.json and as one CSV file for each table.
 class ReportFolder {
  public:
-  explicit ReportFolder(std::string_view title) : page(title) {}
+  /// Makes `folder`, and refuses before any work is done if the report cannot be written there.
+  ReportFolder(const std::string& folder, std::string_view title);
+
+  std::string path(const std::string& name) const { return prefix_ + name; }
 
   /// Keeps `table` under `key` in the JSON and as `key`.csv.
   void keep(const std::string& key, const Table& table);
@@ -26,7 +29,7 @@ class ReportFolder {
   }
 
   /// Returns the path of the page.
-  std::string write(const std::string& folder) const;
+  std::string write() const;
 
   Page page;
   nlohmann::ordered_json figures = {{"format_version", 1}};
@@ -34,10 +37,8 @@ class ReportFolder {
   std::vector<std::string> inputs;
 
  private:
+  std::string prefix_;
   std::vector<std::pair<std::string, std::string>> files_;
 };
-
-/// Makes `folder`, and refuses before any work is done if the report cannot be written there.
-void prepare_report_folder(const std::string& folder);
 
 }  // namespace qcortex::host

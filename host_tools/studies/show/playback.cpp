@@ -14,10 +14,6 @@ namespace {
 using Eigen::Index;
 using Json = nlohmann::ordered_json;
 
-constexpr std::string_view script =
-#include "playback.js.inc"
-    ;
-
 /// Evenly spread, with the first and the last, and few enough to keep the page small.
 std::vector<Index> shown_snapshots(const LearningRecord& record) {
   constexpr Index most_values = 1'200'000;
@@ -113,7 +109,7 @@ void add_playback(Page& page, const LearningRecord& record, const Whitening* whi
   data["weights"] = packed(record.weights(shown, Eigen::all));
   data["log_steps"] = packed(record.steps(shown, Eigen::all).array().log2());
   page.heading("Learning");
-  page.viewer(script, "showPlayback", data);
+  page.viewer("playback.js", "showPlayback", data);
 }
 
 }  // namespace qcortex::host

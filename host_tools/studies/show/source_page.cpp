@@ -15,10 +15,6 @@ namespace {
 using Eigen::Index;
 using Json = nlohmann::ordered_json;
 
-constexpr std::string_view script =
-#include "sources.js.inc"
-    ;
-
 /// The unit of the channels, if all have the same.
 std::optional<std::string> common_unit(const SignalInfo& info) {
   if (info.units.empty()) return "";
@@ -141,7 +137,7 @@ void add_sources(Page& page, const Sources& sources, const CleaningCommand& comm
   }
   page.verdict(Tone::neutral, marks_in_words(mark_titles(sources, sources.survey->measures)),
                reading_aid(*sources.survey));
-  page.viewer(script, "showSources", viewer_data(sources, *sources.survey, command));
+  page.viewer("sources.js", "showSources", viewer_data(sources, *sources.survey, command));
   page.folded_table(sources.table(), "The sources as a table");
 }
 

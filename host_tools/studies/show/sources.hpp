@@ -4,7 +4,6 @@
 #include <string>
 #include <vector>
 
-#include "host_tools/numerics/sources/marks.hpp"
 #include "host_tools/studies/report/drawing.hpp"
 #include "host_tools/studies/report/page.hpp"
 #include "host_tools/studies/show/survey.hpp"

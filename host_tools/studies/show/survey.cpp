@@ -54,23 +54,26 @@ RecordingSurvey survey_recording(const Model& model, std::unique_ptr<SignalSourc
   const Index bins = std::min(survey.rows, most_bins);
   survey.low.setConstant(bins, filters.cols(), std::numeric_limits<float>::infinity());
   survey.high = -survey.low;
-  SourceMeter meter(filters.cols(), rate);
+  CumulantMeter shapes(filters.cols());
+  SpectrumMeter spectra(filters.cols(), rate.value_or(assumed_rate));
+  BeatMeter beats(filters.cols(), rate.value_or(assumed_rate));
   CumulantMeter channels(survey.info.columns);
-  for_each_block(screening.rows(), &SignalSource::next_exact,
-                 [&](MatrixView raw, std::uint64_t first) {
-                   const Rows centred = (raw.rowwise() - mean).cast<float>();
-                   const Rows sources = product(centred, filters, threads);
-                   channels.add(view(centred));
-                   meter.add(view(sources));
-                   for (Index row = 0; row < sources.rows(); ++row) {
-                     const Index bin =
-                         static_cast<Index>(screening.in_whole(first + row)) * bins / survey.rows;
-                     survey.low.row(bin) = survey.low.row(bin).cwiseMin(sources.row(row));
-                     survey.high.row(bin) = survey.high.row(bin).cwiseMax(sources.row(row));
-                   }
-                 });
+  const auto measure = [&](MatrixView raw, std::uint64_t first) {
+    const Rows centred = (raw.rowwise() - mean).cast<float>();
+    const Rows sources = product(centred, filters, threads);
+    channels.add(view(centred));
+    shapes.add(view(sources));
+    spectra.add(view(sources));
+    beats.add(view(sources));
+    for (Index row = 0; row < sources.rows(); ++row) {
+      const Index bin = static_cast<Index>(screening.in_whole(first + row)) * bins / survey.rows;
+      survey.low.row(bin) = survey.low.row(bin).cwiseMin(sources.row(row));
+      survey.high.row(bin) = survey.high.row(bin).cwiseMax(sources.row(row));
+    }
+  };
+  for_each_block(screening.rows(), &SignalSource::next_exact, measure);
   survey.left_out = survey.rows - channels.count();
-  survey.measures = meter.finish();
+  survey.measures = {shapes.finish(), rate, spectra.finish(), beats.finish()};
   survey.channel_variance = channels.finish().variance.sum();
   if (survey.channel_variance == 0)
     fail("{} never changes, so it has no sources", survey.info.name);

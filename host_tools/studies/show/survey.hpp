@@ -5,7 +5,7 @@
 
 #include "host_tools/io/readers/signal_source.hpp"
 #include "host_tools/model/model.hpp"
-#include "host_tools/numerics/sources/measures.hpp"
+#include "host_tools/numerics/sources/marks.hpp"
 
 namespace qcortex::host {
 

@@ -43,7 +43,8 @@ std::vector<Formats> curve_formats(const Settings& settings);
 Sweep run_sweep(const Design& design, const Experiment& experiment, const SweepPlan& plan,
                 const Learn& learn);
 
-ReportFolder sweep_report(const Sweep& sweep, const SweepPlan& plan, const Study& study);
+void report_sweep(const Sweep& sweep, const SweepPlan& plan, const Study& study,
+                  ReportFolder& report);
 
 /// The word-length table and the conclusion, for a terminal.
 std::string sweep_words(const Sweep& sweep, const SweepPlan& plan);

@@ -161,8 +161,8 @@ Plot memory_plot(const Sweep& sweep, const SweepPlan& plan) {
 
 }  // namespace
 
-ReportFolder sweep_report(const Sweep& sweep, const SweepPlan& plan, const Study& study) {
-  ReportFolder report("How few bits still learn");
+void report_sweep(const Sweep& sweep, const SweepPlan& plan, const Study& study,
+                  ReportFolder& report) {
   report.figures["passed"] = sweep.smallest.has_value();
   report.figures["verdict"] = conclusion(sweep, plan);
   report.figures["target"] = plan.target;
@@ -192,7 +192,6 @@ ReportFolder sweep_report(const Sweep& sweep, const SweepPlan& plan, const Study
   report.page.heading("Every point of the curves");
   report.show("word_lengths", curve_table(sweep));
   report_study(study, report);
-  return report;
 }
 
 std::string sweep_words(const Sweep& sweep, const SweepPlan& plan) {

@@ -3,7 +3,9 @@ foreach(name png jpeg exif minizip z)
   target_link_libraries(${target} PRIVATE ${QCORTEX_LIB_${name}})
 endforeach()
 target_link_libraries(${target} PRIVATE ${CMAKE_DL_LIBS})
-set_source_files_properties(io/files/element.cpp PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)
+# These have loops to vectorise.
+set_source_files_properties(io/files/element.cpp io/whitening/float_whitener.cpp PROPERTIES
+  COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)
 
 # These, which bring dozens more with them, are loaded on first use: see late_library.hpp. Each is
 # asked for by the SONAME that it states, which is what the linker would have recorded.

@@ -183,11 +183,13 @@ def test_a_damaged_dataset_is_refused(tmp_path):
 
 @pytest.mark.parametrize("kind", [object, [("a", "f8"), ("b", "f8")]], ids=["cells", "structs"])
 @pytest.mark.parametrize("name", ["in.set", "in.mat"])
-def test_a_wrong_count_of_cells_or_structs_is_refused_before_they_are_made(tmp_path, kind, name):
+def test_wrong_sizes_are_refused_before_memory_is_set_aside(tmp_path, kind, name):
     plain = eeglab(tmp_path / "in.set", DATA, LABELS, etc=np.zeros((7, 9), kind)).read_bytes()
-    spoilt = plain.replace(np.int32([7, 9]).tobytes(), np.int32([7, 2**22 + 9]).tobytes())
-    (tmp_path / name).write_bytes(spoilt)
-    assert "an array's size is wrong" in refused(tmp_path / name)
+    shape = plain.index(np.int32([7, 9]).tobytes()) + 4
+    length_of_field_names = plain.index(np.int32([4 << 16 | 5]).tobytes()) + 12
+    for place in shape, length_of_field_names:
+        (tmp_path / name).write_bytes(plain[: place + 3] + b"\x70" + plain[place + 4 :])
+        assert "an array's size is wrong" in refused(tmp_path / name)
 
 
 def test_no_patient_details_reach_a_model_or_a_report(recording, tmp_path):

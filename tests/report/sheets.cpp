@@ -12,7 +12,7 @@
 #endif
 #define STBI_ONLY_PNG
 #include <stb_image.h>
-#include "host_tools/io/writers/png.hpp"
+#include "host_tools/io/writers/pictures.hpp"
 
 using namespace qcortex::host;
 

@@ -21,9 +21,8 @@ struct NoiseFile {
     std::mt19937 random(seed);
     std::normal_distribution<float> normal;
     for (float& value : std::span(rows.data(), rows.size())) value = normal(random);
-    NpyWriter writer(path, float32_element, {2});
-    writer.write(bytes_of(std::span(rows.data(), rows.size())));
-    writer.commit();
+    write_file(path,
+               npy_header(float32_element, {std::uint64_t(rows.rows()), 2}).append(bytes_of(rows)));
   }
 
   ScratchFolder folder;

@@ -7,7 +7,7 @@
 #include "host_tools/cli/options/input.hpp"
 #include "host_tools/cli/options/rule.hpp"
 #include "host_tools/cli/terminal.hpp"
-#include "host_tools/device/golden/stimulus.hpp"
+#include "host_tools/device/golden/golden.hpp"
 #include "host_tools/io/files/npz.hpp"
 #include "host_tools/support/error.hpp"
 

@@ -6,7 +6,6 @@
 #include "host_tools/io/files/output_check.hpp"
 #include "host_tools/io/whitening/estimate.hpp"
 #include "host_tools/io/whitening/whitening_file.hpp"
-#include "host_tools/support/error.hpp"
 
 namespace qcortex::host {
 namespace {

@@ -1,4 +1,4 @@
-#include "host_tools/device/golden/stimulus.hpp"
+#include "host_tools/device/golden/golden.hpp"
 
 #include <cstring>
 

@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <numeric>
 
-#include "host_tools/device/golden/stimulus.hpp"
+#include "host_tools/device/golden/golden.hpp"
 #include "host_tools/device/rtl/hardware.hpp"
 #include "host_tools/support/feedback.hpp"
 

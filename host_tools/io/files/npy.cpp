@@ -19,67 +19,48 @@ constexpr std::size_t alignment = 64;
 constexpr std::size_t most_axes = 32;
 constexpr std::size_t character_size = 4;  // 'U' counts UTF-32 characters, not bytes
 
-/// The Python dictionary that describes the array.
-class Dictionary {
- public:
-  Dictionary(std::string_view text, std::string_view name) : text_(text), name_(name) {}
+std::string_view skip(std::string_view text, std::string_view characters) {
+  return text.substr(std::min(text.find_first_not_of(characters), text.size()));
+}
 
-  Element element() const {
-    std::string_view rest = value("descr");
-    if (rest.starts_with('[')) {
-      fail("{} holds records with named fields; save a plain array of numbers", name_);
-    }
-    require(rest.size() > 3);
-    const std::string_view type = rest.substr(1, rest.find(rest[0], 1) - 1);
-    require(type.size() >= 2);
-    Element element{type[1], 0, type[0] == '>'};
-    std::uint32_t size = 0;
-    std::from_chars(type.begin() + 2, type.end(), size);
-    element.size = element.kind == 'U' ? size * character_size : size;
-    const bool text = (element.kind == 'U' || element.kind == 'S') && size > 0;
-    if (text || element.is_number()) return element;
-    if (element.kind == 'O') fail("{} holds Python objects; save an array of numbers", name_);
-    if (element.kind == 'c') fail("{} holds complex numbers; save real ones", name_);
-    fail("{} holds values of type {:.16}; save them as float32 or float64", name_, type);
-  }
+Element element_named(std::string_view type, std::string_view name) {
+  std::uint32_t size = 0;
+  std::from_chars(type.begin() + 2, type.end(), size);
+  const Element element{type[1], type[1] == 'U' ? size * character_size : size, type[0] == '>'};
+  const bool text = (element.kind == 'U' || element.kind == 'S') && size > 0;
+  if (text || element.is_number()) return element;
+  if (element.kind == 'O') fail("{} holds Python objects; save an array of numbers", name);
+  if (element.kind == 'c') fail("{} holds complex numbers; save real ones", name);
+  fail("{} holds values of type {:.16}; save them as float32 or float64", name, type);
+}
 
-  bool fortran_order() const {
-    const std::string_view rest = value("fortran_order");
-    require(rest.starts_with("True") || rest.starts_with("False"));
-    return rest.starts_with("True");
-  }
-
-  Shape shape() const {
-    std::string_view rest = value("shape");
-    require(rest.starts_with('('));
-    Shape shape;
-    for (rest = skip(rest, "( "); !rest.starts_with(')'); rest = skip(rest, "L, ")) {
-      const auto [end, error] = std::from_chars(rest.begin(), rest.end(), shape.emplace_back());
-      require(error == std::errc{} && shape.size() <= most_axes);
-      rest = {end, rest.end()};
-    }
-    return shape;
-  }
-
- private:
-  static std::string_view skip(std::string_view text, std::string_view characters) {
-    return text.substr(std::min(text.find_first_not_of(characters), text.size()));
-  }
-
-  void require(bool holds) const {
-    if (!holds) fail("{} has a damaged .npy header", name_);
-  }
-
-  /// The text from the value of `key` onwards.
-  std::string_view value(std::string_view key) const {
-    const std::size_t colon = text_.find(':', text_.find(key));
+/// `text` is the Python dictionary that describes the array.
+NpyArray described_by(std::string_view text, std::string_view name, std::string_view data) {
+  const auto require = [&](bool holds) {
+    if (!holds) fail("{} has a damaged .npy header", name);
+  };
+  const auto from_value_of = [&](std::string_view key) {
+    const std::size_t colon = text.find(':', text.find(key));
     require(colon != std::string_view::npos);
-    return skip(text_.substr(colon + 1), " ");
+    return skip(text.substr(colon + 1), " ");
+  };
+  std::string_view type = from_value_of("descr");
+  if (type.starts_with('['))
+    fail("{} holds records with named fields; save a plain array of numbers", name);
+  require(type.size() > 3);
+  type = type.substr(1, type.find(type[0], 1) - 1);
+  const std::string_view order = from_value_of("fortran_order");
+  std::string_view rest = from_value_of("shape");
+  require(type.size() >= 2 && (order.starts_with("True") || order.starts_with("False")) &&
+          rest.starts_with('('));
+  Shape shape;
+  for (rest = skip(rest, "( "); !rest.starts_with(')'); rest = skip(rest, "L, ")) {
+    const auto [end, error] = std::from_chars(rest.begin(), rest.end(), shape.emplace_back());
+    require(error == std::errc{} && shape.size() <= most_axes);
+    rest = {end, rest.end()};
   }
-
-  std::string_view text_;
-  std::string_view name_;
-};
+  return {element_named(type, name), shape, order.starts_with("True"), data};
+}
 
 std::uint64_t product(Shape::const_iterator first, Shape::const_iterator last) {
   return std::accumulate(first, last, std::uint64_t{1}, std::multiplies{});
@@ -103,9 +84,7 @@ NpyArray parse_npy_header(std::string_view bytes, std::string_view name) {
   std::memcpy(&length, &bytes[length_offset], length_size);
   bytes.remove_prefix(length_offset + length_size);
   if (length > bytes.size()) fail("{} is cut short inside its header", name);
-
-  const Dictionary header(bytes.substr(0, length), name);
-  return {header.element(), header.shape(), header.fortran_order(), bytes.substr(length)};
+  return described_by(bytes.substr(0, length), name, bytes.substr(length));
 }
 
 NpyArray parse_npy(std::string_view bytes, std::string_view name) {
@@ -136,36 +115,6 @@ std::string npy_header(Element element, const Shape& shape) {
                   fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
   return fmt::format("{}\x01{}{}{:<{}}\n", magic, '\0', bytes_of(std::span(&length, 1)), dictionary,
                      length - 1);
-}
-
-NpyWriter::NpyWriter(const std::string& path, Element element, const Shape& row,
-                     std::optional<std::uint64_t> rows)
-    : file_(path), element_(element), shape_(row) {
-  shape_.insert(shape_.begin(), rows.value_or(0));
-  file_.write(npy_header(element_, shape_));
-}
-
-void NpyWriter::write(std::string_view bytes) {
-  file_.write(bytes);
-  bytes_ += bytes.size();
-}
-
-void NpyWriter::count_rows() {
-  const std::uint64_t row_size = element_.size * product(shape_.begin() + 1, shape_.end());
-  if (bytes_ != shape_.front() * row_size) {
-    shape_.front() = bytes_ / row_size;
-    file_.rewrite_start(npy_header(element_, shape_));
-  }
-}
-
-void NpyWriter::reveal() {
-  count_rows();
-  file_.reveal();
-}
-
-void NpyWriter::commit() {
-  count_rows();
-  file_.commit();
 }
 
 }  // namespace qcortex::host

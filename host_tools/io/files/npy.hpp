@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -33,26 +32,5 @@ NpyArray parse_npy_header(std::string_view bytes, std::string_view name);
 
 /// What precedes a C-order array's data. Its length does not depend on the shape's values.
 std::string npy_header(Element element, const Shape& shape);
-
-/// Writes a .npy file piece by piece, atomically.
-class NpyWriter {
- public:
-  /// `row` is the shape after the first axis. Only a pipe needs `rows` to be known beforehand.
-  NpyWriter(const std::string& path, Element element, const Shape& row,
-            std::optional<std::uint64_t> rows = {});
-
-  /// Appends whole rows, unbuffered; see `bytes_of`.
-  void write(std::string_view bytes);
-  /// Shows the rows so far as a whole file; see OutputFile::reveal.
-  void reveal();
-  void commit();
-
- private:
-  void count_rows();
-  OutputFile file_;
-  Element element_;
-  Shape shape_;
-  std::uint64_t bytes_ = 0;
-};
 
 }  // namespace qcortex::host

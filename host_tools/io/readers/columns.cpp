@@ -16,47 +16,26 @@
 namespace qcortex::host {
 namespace {
 
-class ColumnFinder {
- public:
-  ColumnFinder(std::uint64_t count, const std::vector<std::string>& names, std::string_view file)
-      : count_(count), names_(names), file_(file) {}
-
-  /// The first and last column of one item of the list. A name may itself hold a dash.
-  std::pair<std::size_t, std::size_t> range(std::string_view item) const {
-    if (const auto column = find(item)) return {*column, *column};
-    for (std::size_t dash = item.find('-'); dash != std::string_view::npos;
-         dash = item.find('-', dash + 1)) {
-      const auto first = find(item.substr(0, dash));
-      const auto last = dash + 1 == item.size() ? count_ - 1 : find(item.substr(dash + 1));
-      if (first && last && *first <= *last) return {*first, *last};
-    }
-    fail("`columns`: {} has no column '{}'; its columns are 1 to {}{}{:.200}", file_, item, count_,
-         names_.empty() ? "" : ", named ", fmt::to_string(fmt::join(names_, ", ")));
+/// The column with this number or name.
+std::optional<std::size_t> find_column(std::string_view word, std::uint64_t count,
+                                       const std::vector<std::string>& names,
+                                       std::string_view file) {
+  if (word.empty()) return {};
+  std::uint64_t number = 0;
+  if (std::from_chars(word.begin(), word.end(), number).ptr == word.end()) {
+    return number >= 1 && number <= count ? std::optional(number - 1) : std::nullopt;
   }
-
- private:
-  std::optional<std::size_t> find(std::string_view word) const {
-    if (word.empty()) return {};
-    std::uint64_t number = 0;
-    if (std::from_chars(word.begin(), word.end(), number).ptr == word.end()) {
-      return number >= 1 && number <= count_ ? std::optional(number - 1) : std::nullopt;
-    }
-    const bool exact = std::ranges::count(names_, word) > 0;
-    const auto is_named = [&](const std::string& name) {
-      return exact ? name == word : lower_case(name) == lower_case(word);
-    };
-    const auto named = std::ranges::find_if(names_, is_named);
-    if (named == names_.end()) return {};
-    if (std::ranges::count_if(names_, is_named) > 1) {
-      fail("`columns`: {} has several columns named '{}'; give their numbers", file_, word);
-    }
-    return named - names_.begin();
+  const bool exact = std::ranges::count(names, word) > 0;
+  const auto is_named = [&](const std::string& name) {
+    return exact ? name == word : lower_case(name) == lower_case(word);
+  };
+  const auto named = std::ranges::find_if(names, is_named);
+  if (named == names.end()) return {};
+  if (std::ranges::count_if(names, is_named) > 1) {
+    fail("`columns`: {} has several columns named '{}'; give their numbers", file, word);
   }
-
-  std::uint64_t count_;
-  const std::vector<std::string>& names_;
-  std::string_view file_;
-};
+  return named - names.begin();
+}
 
 }  // namespace
 
@@ -79,13 +58,22 @@ std::vector<std::size_t> choose_columns(std::string_view list, std::uint64_t cou
     columns.resize(checked_channels(before + last + 1 - first, file));
     std::iota(columns.begin() + static_cast<std::ptrdiff_t>(before), columns.end(), first);
   };
+  const auto find = [&](std::string_view word) { return find_column(word, count, names, file); };
+  const auto add_item = [&](std::string_view item) {  // a name may itself hold a dash
+    if (const auto column = find(item)) return add(*column, *column);
+    for (auto dash = item.find('-'); dash != item.npos; dash = item.find('-', dash + 1)) {
+      const auto first = find(item.substr(0, dash));
+      const auto last = dash + 1 == item.size() ? count - 1 : find(item.substr(dash + 1));
+      if (first && last && *first <= *last) return add(*first, *last);
+    }
+    fail("`columns`: {} has no column '{}'; its columns are 1 to {}{}{:.200}", file, item, count,
+         names.empty() ? "" : ", named ", fmt::to_string(fmt::join(names, ", ")));
+  };
   if (list.empty()) add(0, count - 1);
-  const ColumnFinder finder(count, names, file);
   while (!list.empty()) {
     const std::string_view item = list.substr(0, list.find(','));
     list.remove_prefix(std::min(item.size() + 1, list.size()));
-    const auto [first, last] = finder.range(trimmed(item));
-    add(first, last);
+    add_item(trimmed(item));
   }
   return columns;
 }

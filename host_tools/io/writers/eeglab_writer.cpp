@@ -4,7 +4,7 @@
 #include "host_tools/io/files/output_check.hpp"
 #include "host_tools/io/readers/arrays/mat_file.hpp"
 #include "host_tools/io/readers/arrays/spool.hpp"
-#include "host_tools/io/readers/eeg/eeglab_file.hpp"
+#include "host_tools/io/readers/eeg/eeglab.hpp"
 #include "host_tools/io/writers/row_writer.hpp"
 
 namespace qcortex::host {

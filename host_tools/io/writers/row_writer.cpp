@@ -1,9 +1,13 @@
 #include "host_tools/io/writers/row_writer.hpp"
 
 #include <charconv>
+#include <future>
 #include <numeric>
+#include <utility>
+#include <vector>
 
 #include "host_tools/io/files/npy.hpp"
+#include "host_tools/io/files/output_file.hpp"
 #include "host_tools/io/readers/text.hpp"
 #include "host_tools/support/csv.hpp"
 #include "host_tools/support/error.hpp"
@@ -13,15 +17,31 @@ namespace {
 
 class ArrayWriter final : public RowWriter {
  public:
-  ArrayWriter(const std::string& path, const SignalInfo& layout)
-      : file_(path, float32_element, {static_cast<std::uint64_t>(layout.columns)}, layout.rows) {}
+  ArrayWriter(const std::string& path, Shape shape) : file_(path), shape_(std::move(shape)) {
+    file_.write(npy_header(float32_element, shape_));
+  }
 
-  void write(RowsView rows) override { file_.write(bytes_of(rows)); }
-  void reveal() override { file_.reveal(); }
-  void commit() override { file_.commit(); }
+  void write(RowsView rows) override {
+    file_.write(bytes_of(rows));
+    values_ += rows.size();
+  }
+
+  void reveal() override { counted().reveal(); }
+  void commit() override { counted().commit(); }
 
  private:
-  NpyWriter file_;
+  /// The file, once its header states what it holds.
+  OutputFile& counted() {
+    const std::uint64_t count =
+        std::accumulate(shape_.begin() + 1, shape_.end(), values_, std::divides{});
+    if (std::exchange(shape_.front(), count) != count)
+      file_.rewrite_start(npy_header(float32_element, shape_));
+    return file_;
+  }
+
+  OutputFile file_;
+  Shape shape_;
+  std::uint64_t values_ = 0;
 };
 
 class TableWriter final : public RowWriter {
@@ -71,11 +91,61 @@ class ChangingWriter final : public RowWriter {
   std::function<Rows(RowsView)> change_;
 };
 
+class BackgroundWriter final : public RowWriter {
+ public:
+  explicit BackgroundWriter(std::unique_ptr<RowWriter> file) : file_(std::move(file)) {}
+
+  void write(RowsView rows) override {
+    if (gathered_.size() >= values_worth_a_thread) {
+      wait();
+      std::swap(gathered_, writing_);
+      gathered_.clear();
+      job_ = std::async(std::launch::async, [this, columns = columns_] { put(writing_, columns); });
+    }
+    columns_ = rows.cols();
+    gathered_.insert(gathered_.end(), rows.data(), rows.data() + rows.size());
+  }
+
+  void commit() override {
+    wait();
+    if (!gathered_.empty()) put(gathered_, columns_);
+    file_->commit();
+  }
+
+ private:
+  static constexpr std::size_t values_worth_a_thread = 1 << 19;
+
+  void wait() {
+    if (job_.valid()) job_.get();
+  }
+
+  void put(const std::vector<float>& values, Eigen::Index columns) {
+    file_->write({values.data(), std::ssize(values) / columns, columns});
+  }
+
+  std::unique_ptr<RowWriter> file_;
+  Eigen::Index columns_ = 0;
+  std::vector<float> gathered_;
+  std::vector<float> writing_;
+  std::future<void> job_;  ///< last, so that it ends before what it uses is destroyed
+};
+
 }  // namespace
+
+void RowWriter::write_exact(MatrixView rows) {
+  Rows singles(rows.rows(), rows.cols());
+  convert(float64_element, bytes_of(rows).data(), 1, std::span(singles.data(), singles.size()));
+  write(view(singles));
+}
+
+std::unique_ptr<RowWriter> open_array_writer(const std::string& path, Shape shape) {
+  return std::make_unique<ArrayWriter>(path, std::move(shape));
+}
 
 std::unique_ptr<RowWriter> open_row_writer(const std::string& path, const SignalInfo& layout) {
   const std::string extension = extension_of(path);
-  if (extension == ".npy") return std::make_unique<ArrayWriter>(path, layout);
+  if (extension == ".npy")
+    return open_array_writer(path, {layout.rows.value_or(0), std::uint64_t(layout.columns)});
   if (extension == ".csv") return std::make_unique<TableWriter>(path, layout.column_names, ',');
   if (extension == ".tsv") return std::make_unique<TableWriter>(path, layout.column_names, '\t');
   if (extension == ".wav") return open_wav_writer(path, layout);
@@ -105,6 +175,10 @@ std::unique_ptr<RowWriter> open_recording_writer(const std::string& path, Signal
 std::unique_ptr<RowWriter> with_change(std::unique_ptr<RowWriter> file,
                                        std::function<Rows(RowsView)> change) {
   return std::make_unique<ChangingWriter>(std::move(file), std::move(change));
+}
+
+std::unique_ptr<RowWriter> in_background(std::unique_ptr<RowWriter> file, int threads) {
+  return threads > 1 ? std::make_unique<BackgroundWriter>(std::move(file)) : std::move(file);
 }
 
 }  // namespace qcortex::host

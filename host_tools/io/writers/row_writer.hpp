@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "host_tools/io/files/element.hpp"
+#include "host_tools/io/files/npy.hpp"
 #include "host_tools/io/readers/signal_source.hpp"
 #include "host_tools/support/error.hpp"
 
@@ -19,7 +19,7 @@ class RowWriter {
   /// Appends any number of rows. Large blocks are faster.
   virtual void write(RowsView rows) = 0;
   /// The same from doubles, for formats that hold more than float32 does.
-  virtual void write_exact(MatrixView rows) { write(view(Rows(rows.cast<float>()))); }
+  virtual void write_exact(MatrixView rows);
   /// Lets others read the rows so far, if the format can. The file then stays, whatever follows.
   virtual void reveal() {}
   virtual void commit() = 0;
@@ -42,6 +42,9 @@ class ExactWriter : public RowWriter {
 ///   players take 1 as full scale.
 /// `rows` may be unknown, and `name` is not used.
 std::unique_ptr<RowWriter> open_row_writer(const std::string& path, const SignalInfo& layout);
+
+/// A .npy file of float32. Only a pipe needs the first of `shape` to be right.
+std::unique_ptr<RowWriter> open_array_writer(const std::string& path, Shape shape);
 
 /// For every row of the recording that `info` describes, changed but with the same channels. They
 /// are written in the order in which they were read. Besides the formats above, this writes .edf,

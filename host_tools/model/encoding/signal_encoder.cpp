@@ -40,17 +40,16 @@ RowsView SignalEncoder::encode(MatrixView rows) {
 
 template <class View>
 RowsView SignalEncoder::encode_rows(const View& rows) {
-  const bool whole = (rows.array() * 0).sum() == 0;
   if (whitener_) {
     white_.resize(rows.rows(), whitening_->kept());
     whitener_->apply(rows, white_);
+    // It makes zeros of a row with NaN.
+    if ((white_.col(0).array() != 0).all()) return encoder_.encode(view(white_));
   } else if constexpr (std::is_same_v<View, RowsView>) {
-    if (whole) return encoder_.encode(rows);
+    if ((rows.array() * 0).sum() == 0) return encoder_.encode(rows);
     white_ = rows.array().isNaN().select(0, rows);
   }
-  const RowsView codes = encoder_.encode(view(white_));
-  if (whole) return codes;
-  codes_ = codes;
+  codes_ = encoder_.encode(view(white_));
   for (Index i = 0; i < rows.rows(); ++i) {
     if (!rows.row(i).hasNaN()) continue;
     codes_.row(i).setConstant(std::numeric_limits<float>::quiet_NaN());
@@ -64,15 +63,14 @@ Matrix SignalEncoder::clean(MatrixView rows, RowsView codes) const {
   if (sources_.empty())
     return selection.only ? Matrix::Zero(rows.rows(), rows.cols()) : Matrix(rows);
   // The core's codes would bring their rounding into every channel.
-  Matrix values =
-      whitening_ == nullptr ? Matrix(rows) : rows.rowwise() - whitening_->mean.transpose();
-  Matrix sources = product(values, filters_.transpose(), threads_);
+  Matrix sources = product(rows, filters_.transpose(), threads_);
+  if (whitening_ != nullptr) sources.rowwise() -= (filters_ * whitening_->mean).transpose();
   if (selection.threshold > 0) {
     const auto kept = (codes(Eigen::all, sources_).array() != 0).eval();
     sources = (selection.only ? kept : (!kept).eval()).select(sources, 0);
   }
   if (!selection.only) sources = sources.array().isFinite().select(sources, 0);
-  multiply(sources, patterns_, values, threads_);
+  Matrix values = product(sources, patterns_, threads_);
   if (!selection.only) values = rows - values;
   return values;
 }

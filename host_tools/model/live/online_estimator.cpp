@@ -105,9 +105,7 @@ void OnlineEstimator::partial_fit(MatrixView rows, Outputs* outputs) {
       saturated_inputs_ +=
           digitiser_.next(rows.row(first + count).data(), &counts[count * rows.cols()]);
     }
-    if (outputs != nullptr)
-      separate(rows, first, std::max<Index>(count, 1), count > 0 ? counts.data() : nullptr,
-               *outputs);
+    if (outputs != nullptr) separate(rows, first, count, counts.data(), *outputs);
     tracker_->present(counts.data(), count);
     heard_ += count;
     gaps_ += count == 0 ? 1 : 0;
@@ -124,7 +122,7 @@ void OnlineEstimator::apply(MatrixView rows, Outputs& outputs) const {
     for (; count < std::min(most, rows.rows() - first) && !is_gap(rows, first + count); ++count) {
       digitiser_.convert(rows.row(first + count).data(), &counts[count * rows.cols()]);
     }
-    separate(rows, first, std::max<Index>(count, 1), count > 0 ? counts.data() : nullptr, outputs);
+    separate(rows, first, count, counts.data(), outputs);
     first += std::max<Index>(count, 1);
   }
 }
@@ -133,8 +131,8 @@ void OnlineEstimator::separate(MatrixView rows, Index first, Index count,
                                const std::int32_t* counts, Outputs& outputs) const {
   const Selection& selection = outputs.selection;
   auto sources = outputs.sources.middleRows(first, count);
-  if (counts == nullptr) {
-    sources.setConstant(NAN);
+  if (count == 0) {
+    outputs.sources.row(first).setConstant(NAN);
     if (outputs.cleans) outputs.cleaned.row(first) = rows.row(first) * (selection.only ? NAN : 1);
     return;
   }

@@ -65,7 +65,7 @@ class OnlineEstimator {
   OnlineEstimator(std::shared_ptr<Tracker> tracker, Digitiser digitiser, bool floating);
 
   void prepare(MatrixView rows, Outputs* outputs) const;
-  /// Fills the outputs of `count` rows from `first` on, which have these `counts`.
+  /// Fills the outputs of `count` rows from `first` on, which have these `counts`, or else a gap's.
   void separate(MatrixView rows, Eigen::Index first, Eigen::Index count, const std::int32_t* counts,
                 Outputs& outputs) const;
 

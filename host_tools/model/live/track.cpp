@@ -147,39 +147,27 @@ class Run {
   std::uint64_t rows_read_ = 0;
 };
 
-Source open_bare_stream(const std::vector<std::string>& paths, const InputSettings& settings,
-                        int dim, Element element) {
+}  // namespace
+
+LiveSource::LiveSource(const std::vector<std::string>& paths, const InputSettings& settings,
+                       int dim, Element element, const Model* model) {
+  if (dim == 0) {
+    if (paths.size() == 1 && host::is_pipe(paths[0]))
+      fail("give the number of channels in the pipe with `dim`, and their type with `dtype`");
+    source_ = open_source(paths, settings, 0, model != nullptr ? model->whitening.get() : nullptr);
+    if (!source_.signals) fail("the input holds images, and a live stream is rows of samples");
+    return;
+  }
   if (paths.size() != 1) fail("a pipe, or a file read with `dim`, must be the only input");
   if (settings.transpose || !settings.columns.empty())
     fail("`columns` and `transpose` do not apply with `dim`");
   if (dim > QCORTEX_LIVE_MAX_CHANNELS)
     fail("a live stream has 1 to {} channels, not {}", int{QCORTEX_LIVE_MAX_CHANNELS}, dim);
   auto pipe = std::make_unique<PipeSource>(paths[0], dim, element);
-  Source source;
-  if (!is_pipe(paths[0])) source.files = paths;
-  source.pipe = pipe.get();
-  source.signals = std::move(pipe);
-  return source;
+  if (!host::is_pipe(paths[0])) source_.files = paths;
+  source_.pipe = pipe.get();
+  source_.signals = std::move(pipe);
 }
-
-Source open_signals(const std::vector<std::string>& paths, InputSettings settings, int dim,
-                    Element element, const Model* model) {
-  if (dim == 0 && paths.size() == 1 && is_pipe(paths[0])) {
-    fail("give the number of channels in the pipe with `dim`, and their type with `dtype`");
-  }
-  if (dim != 0) return open_bare_stream(paths, settings, dim, element);
-  settings.gaps = true;
-  Source source =
-      open_source(paths, settings, 0, model != nullptr ? model->whitening.get() : nullptr);
-  if (!source.signals) fail("the input holds images, and a live stream is rows of samples");
-  return source;
-}
-
-}  // namespace
-
-LiveSource::LiveSource(const std::vector<std::string>& paths, const InputSettings& settings,
-                       int dim, Element element, const Model* model)
-    : source_(open_signals(paths, settings, dim, element, model)) {}
 
 MatrixView LiveSource::peek() {
   if (!peeked_) {

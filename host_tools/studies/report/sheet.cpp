@@ -6,7 +6,7 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "host_tools/io/writers/png.hpp"
+#include "host_tools/io/writers/pictures.hpp"
 #include "host_tools/studies/report/text.hpp"
 
 namespace qcortex::host {

@@ -35,26 +35,28 @@ std::uint32_t MatElements::word_at(std::string_view bytes, std::size_t at) const
   return file_.bytes()[header_size - 1] == 'I' ? __builtin_bswap32(word) : word;
 }
 
-void MatElements::check_shapes() const {
+double MatElements::count_items(std::string_view array) const {
   constexpr std::size_t flags = 2 * tag_size;  // the lowest byte is the class
   constexpr std::size_t shape = 3 * tag_size;
+  if (word_at(array, shape) != MAT_T_INT32 || (word_at(array, flags) & 0xFF) == MAT_C_SPARSE)
+    return 0;
+  double items = 1;
+  for (std::size_t at = 0; at < std::min<std::size_t>(word_at(array, shape + 4), array.size());
+       at += 4)
+    items *= word_at(array, shape + tag_size + at);
+  return items;
+}
+
+void MatElements::check_sizes() const {
   for (std::string_view rest : elements_) {
     while (rest.size() >= tag_size) {
-      const std::uint32_t type = word_at(rest);
-      const std::size_t size = std::min<std::size_t>(word_at(rest, 4), rest.size());
-      const bool is_array = type == MAT_T_MATRIX;
-      if (is_array && size > shape && word_at(rest, shape) == MAT_T_INT32 &&
-          (word_at(rest, flags) & 0xFF) != MAT_C_SPARSE) {
-        double items = 1;
-        for (std::size_t at = 0; at < std::min<std::size_t>(word_at(rest, shape + 4), size);
-             at += 4)
-          items *= word_at(rest, shape + tag_size + at);
-        if (items > static_cast<double>(size))
-          fail("{} is damaged: an array's size is wrong", name_);
-      }
-      // An array's parts are elements too, and data of up to four bytes lie within the tag.
-      const std::size_t data = is_array || type > UINT16_MAX ? 0 : (size + 7) / 8 * 8;
-      rest.remove_prefix(std::min(tag_size + data, rest.size()));
+      // Data of up to four bytes lie within the tag.
+      const std::size_t size = word_at(rest) > UINT16_MAX ? 0 : word_at(rest, 4);
+      const bool is_array = word_at(rest) == MAT_T_MATRIX;  // its parts are elements too
+      if (size > file_.bytes().size() ||
+          (is_array && count_items(rest.substr(0, tag_size + size)) > static_cast<double>(size)))
+        fail("{} is damaged: an array's size is wrong", name_);
+      rest.remove_prefix(std::min(tag_size + (is_array ? 0 : (size + 7) / 8 * 8), rest.size()));
     }
   }
 }

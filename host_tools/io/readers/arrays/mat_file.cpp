@@ -79,7 +79,7 @@ void MatFile::Close::operator()(matvar_t* variable) const { QCORTEX_MATIO(Mat_Va
 
 MatFile::MatFile(const std::string& path, std::string name)
     : lock_(matio_mutex), name_(std::move(name)) {
-  MatElements(path, name_).check_shapes();
+  MatElements(path, name_).check_sizes();
   first_complaint.clear();
   QCORTEX_MATIO(Mat_LogInitFunc)("qcortex", on_log);
   file_.reset(QCORTEX_MATIO(Mat_Open)(path.c_str(), MAT_ACC_RDONLY));

@@ -6,7 +6,7 @@
 
 #include <cstdlib>
 #include <cstring>
-#include <mutex>
+#include <future>
 
 #include "host_tools/io/files/output_file.hpp"
 
@@ -43,15 +43,8 @@ ArrayBytes Spool::map() const {
 }
 
 std::function<ArrayBytes()> unpacked_once(std::function<ArrayBytes()> unpack) {
-  struct Kept {
-    std::mutex mutex;
-    ArrayBytes bytes;
-  };
-  return [unpack = std::move(unpack), kept = std::make_shared<Kept>()] {
-    const std::lock_guard lock(kept->mutex);
-    if (!kept->bytes.file) kept->bytes = unpack();
-    return kept->bytes;
-  };
+  return
+      [kept = std::async(std::launch::deferred, std::move(unpack)).share()] { return kept.get(); };
 }
 
 }  // namespace qcortex::host

@@ -4,7 +4,6 @@
 
 #include "host_tools/io/readers/columns.hpp"
 #include "host_tools/io/readers/input_file.hpp"
-#include "host_tools/io/readers/text.hpp"
 
 namespace qcortex::host::tables {
 namespace {

@@ -3,7 +3,6 @@
 
 #include "host_tools/io/readers/input_file.hpp"
 #include "host_tools/io/readers/tables/layout.hpp"
-#include "host_tools/io/readers/text.hpp"
 #include "host_tools/support/feedback.hpp"
 
 namespace qcortex::host {

@@ -1,12 +1,15 @@
 #pragma once
 
-#include <optional>
+#include <memory>
 #include <string>
 
-#include "host_tools/io/files/npy.hpp"
 #include "host_tools/io/readers/image_source.hpp"
+#include "host_tools/io/writers/row_writer.hpp"
 
 namespace qcortex::host {
+
+/// The bytes of a PNG file of 8 or 16 `bits`. Pixels are as in an Image: 0 is black and 1 white.
+std::string encode_png(const Rows& pixels, int bands, int bits);
 
 /// Reconstructed images: a .npy stack of any number of one size, or one .png.
 class PictureFile {
@@ -21,7 +24,7 @@ class PictureFile {
   std::string path_;
   bool log_;
   Shape shape_;
-  std::optional<NpyWriter> stack_;
+  std::unique_ptr<RowWriter> stack_;
   std::string png_;
 };
 

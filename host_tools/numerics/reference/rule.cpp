@@ -51,7 +51,8 @@ void Rule::present(std::span<const float> patch) {
 }
 
 void Rule::hear(const Matrix& patches, Eigen::Index position) {
-  Matrix responses = product(patches, state_.weights.transpose(), threads_);
+  if (position == 0 || by_input_.size() == 0) by_input_ = state_.weights.transpose();
+  Matrix responses = product(patches, by_input_, threads_);
   if (position == 0) {
     const Eigen::ArrayXXd sampled = responses.topRows(std::min(sampled_for_shape, responses.rows()))
                                         .array()

@@ -41,6 +41,7 @@ class Rule {
 
   Settings settings_;
   State state_;
+  Matrix by_input_;  ///< the window's weights, transposed once for all its blocks
   int threads_;
   Watcher watcher_;
 };

@@ -14,7 +14,7 @@
 #if defined(__ARM_FEATURE_MVE)
 enum { QCORTEX_LANE = 8, QCORTEX_BLOCK = 96, QCORTEX_PANEL = 384, QCORTEX_TILE = 4608 };
 #elif defined(__ARM_FEATURE_SIMD32) && __ARM_ARCH_PROFILE == 'M'
-enum { QCORTEX_LANE = 4, QCORTEX_BLOCK = 16, QCORTEX_PANEL = 64, QCORTEX_TILE = 384 };
+enum { QCORTEX_LANE = 4, QCORTEX_BLOCK = 16, QCORTEX_PANEL = 64, QCORTEX_TILE = 768 };
 #elif defined(__ARM_NEON) || (defined(__arm__) && defined(__linux__))
 enum { QCORTEX_LANE = 4, QCORTEX_BLOCK = 48, QCORTEX_PANEL = 196, QCORTEX_TILE = 3072 };
 #elif defined(__x86_64__) || defined(__AVX2__)

@@ -8,6 +8,9 @@ check_cxx_symbol_exists(__ARM_FEATURE_MVE "" QCORTEX_HAS_HELIUM)
 check_cxx_symbol_exists(__ARM_FEATURE_SIMD32 "" QCORTEX_HAS_SMLAD)
 target_compile_options(qcortex_core PRIVATE -Os
                        "SHELL:-include ${CMAKE_CURRENT_LIST_DIR}/any_float_abi.hpp")
+# An image seldom holds two engines, so a function with one caller is best inlined.
+set(compact --param=comdat-sharing-probability=0 -fno-caller-saves)
+target_compile_options(qcortex_core PRIVATE "$<$<CXX_COMPILER_ID:GNU>:${compact}>")
 if(QCORTEX_HAS_HELIUM)
   # With vectors among the literals, or vectorised loops, GCC 12 misjudges the reach of a branch.
   set(safe "$<$<CXX_COMPILER_ID:GNU>:-mslow-flash-data;-fno-tree-vectorize>")
@@ -16,16 +19,7 @@ if(QCORTEX_HAS_HELIUM)
   set_source_files_properties(engines/q8.cpp PROPERTIES COMPILE_OPTIONS "-O2;-fno-inline-functions")
   list(PREPEND engines engines/q8.cpp)
 elseif(QCORTEX_HAS_SMLAD)
-  # Here q16 is the fast engine, and has the flash for -O2's loops if nothing else grows.
-  set(compact -fno-inline-functions -fno-partial-inlining -fno-schedule-insns -fno-thread-jumps
-              -freorder-blocks-algorithm=simple -fno-align-functions -fno-align-loops
-              -fno-align-jumps -fno-tree-vectorize -fno-tree-loop-distribute-patterns
-              -fno-schedule-insns2
-              --param=early-inlining-insns=4 --param=max-inline-insns-single=12)
-  set_source_files_properties(engines/q16.cpp PROPERTIES
-                              COMPILE_OPTIONS "-O2;$<$<CXX_COMPILER_ID:GNU>:${compact}>")
   set_source_files_properties(engines/live.cpp PROPERTIES COMPILE_OPTIONS
     "-O2;$<$<CXX_COMPILER_ID:GNU>:-fno-schedule-insns;-fno-tree-loop-distribute-patterns>")
-  list(PREPEND engines engines/q16.cpp)
 endif()
 target_sources(qcortex_core PRIVATE ${engines})

@@ -23,10 +23,12 @@
 
 namespace qcortex::QCORTEX_KERNEL {
 
-/// What this kernel multiplies under a policy. SMLAD has no form for bytes, so there they are held
-/// in 16 bits, which gives the same results.
+/// The type in which this kernel holds the weights and drives of a Broadcast<Operand>. SMLAD has no
+/// form for bytes, so there they take 16 bits, which gives the same results.
+template <class Operand>
+using Held = std::conditional_t<QCORTEX_KERNEL_IS(smlad), std::int16_t, Operand>;
+
 template <class Policy>
-using OperandFor =
-    std::conditional_t<QCORTEX_KERNEL_IS(smlad), std::int16_t, typename Policy::Operand>;
+using OperandFor = Held<typename Policy::Operand>;
 
 }  // namespace qcortex::QCORTEX_KERNEL

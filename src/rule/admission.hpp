@@ -28,7 +28,7 @@ template <class Policy>
   const int inputs = rule.inputs();
   const Constant limit = use == Use::learning ? rule.settings.contrast_limit : unlimited_contrast;
   const std::uint32_t longest = longest_patch(limit);
-  const std::int64_t energy = dot(samples, samples, inputs);
+  const std::int64_t energy = sum_of_squares(samples, inputs);
 
   int saturated = 0;
   if (energy >= std::int64_t{INT16_MAX} * INT16_MAX) {
@@ -44,12 +44,22 @@ template <class Policy>
   const bool as_given =
       format.bits == SampleFormat::bits && format.fraction == SampleFormat::fraction;
   if (as_given && gain == 1 << gain_fraction && saturated == 0) return 0;
-  // The noise follows from the patch itself, so a patch is admitted alike whenever it comes.
-  const Random noise = rule.noise(Draw::input, static_cast<std::uint32_t>(energy));
-  const int clipped = quantise(
-      format, SampleFormat::fraction + gain_fraction, noise, ragged(inputs),
-      [=](auto i) { return read(samples, i) * gain; },
-      [=](auto i, auto raw) { write(samples, i, raw); });
+  constexpr int fraction = SampleFormat::fraction + gain_fraction;
+  if (sizeof(typename Policy::Operand) == 1 && format.rounding == Rounding::nearest &&
+      attenuate(samples, inputs, gain, fraction - format.fraction, largest(format))) {
+    return saturated;
+  }
+  const auto round = [&](Random noise, auto count) {
+    return quantise(
+        format, fraction, noise, count, [=](auto i) { return read(samples, i) * gain; },
+        [=](auto i, auto raw) { write(samples, i, raw); });
+  };
+  // The noise follows from the patch itself, so a patch is admitted alike whenever it comes. It is
+  // drawn for one value at a time, so lanes would only cost flash.
+  const int clipped =
+      format.rounding == Rounding::stochastic
+          ? round(rule.noise(Draw::input, static_cast<std::uint32_t>(energy)), inputs)
+          : round(Random(0), ragged(inputs));
   return std::max(saturated, clipped);
 }
 

@@ -17,18 +17,25 @@ class Arena {
   template <class Value>
   Value* take(std::size_t count) {
     static_assert(alignof(Value) <= alignment);
-    std::byte* start = memory_ != nullptr ? memory_ + used_ : nullptr;
-    used_ += (count * sizeof(Value) + alignment - 1) / alignment * alignment;
-    return reinterpret_cast<Value*>(start);
+    return reinterpret_cast<Value*>(take_bytes(count * sizeof(Value)));
   }
 
   std::size_t used() const { return used_; }
 
  private:
+  [[gnu::noinline]] std::byte* take_bytes(std::size_t count) {
+    std::byte* start = memory_ != nullptr ? memory_ + used_ : nullptr;
+    used_ += (count + alignment - 1) / alignment * alignment;
+    return start;
+  }
+
   std::byte* memory_;
   std::size_t used_;
 };
 
-constexpr int padded(int length) { return (length + lane - 1) / lane * lane; }
+[[gnu::always_inline]] constexpr int padded(int length) {
+  static_assert((lane & (lane - 1)) == 0);
+  return (length + lane - 1) & -lane;
+}
 
 }  // namespace qcortex::QCORTEX_KERNEL

@@ -21,7 +21,7 @@ template <class Work>
 template <class Operand, class Listener>
 struct Audience {
   Listener* listeners;
-  const Operand* weights;
+  const Held<Operand>* weights;
   std::int32_t* traces;
   int inputs;
   Terms terms;
@@ -55,14 +55,16 @@ class alignas(alignment) Bus {
 
   /// The one loop over patches, and over playback. For each block of them:
   ///
-  /// 1. Each neuron n responds to each probe, and `react(n, first, sums, count, drives)` turns its
-  ///    responses to probes `first` onwards into drives.
+  /// 1. Each neuron responds to each probe, and `react(neuron, first, sums, count, drives)` turns
+  /// its
+  ///    responses to probes `first` onwards into drives. It returns a bound on the sum of their
+  ///    magnitudes.
   /// 2. Each neuron accumulates each carrier times its drive.
   template <class Operand, class Listener, class React>
   void broadcast(std::span<const Patch> probes, std::span<const Patch> carriers,
                  const Audience<Operand, Listener>& audience, React react) {
     const int stride = padded(audience.inputs);
-    auto* drives = reinterpret_cast<Operand*>(memory.drives);
+    auto* drives = reinterpret_cast<Held<Operand>*>(memory.drives);
     if constexpr (Cached<Operand>) {
       const std::size_t count = std::min<std::size_t>(probes.size(), block);
       // The addresses too, which another thread wrote.
@@ -72,12 +74,16 @@ class alignas(alignment) Bus {
         Broadcast<Operand>::prefetch(carriers.first(count), audience.inputs);
       }
     }
-    in_runs(0, static_cast<int>(probes.size()), block, [&](int first, int count) {
+    const Terms terms = audience.terms;
+    const int size = static_cast<int>(probes.size());
+    for (int first = 0; first < size; first += block) {
+      const int count = std::min(block, size - first);
       const auto carried = carriers.subspan(first, count);
       const Broadcast<Operand> vectors(memory.panel, audience.inputs, probes.subspan(first, count),
                                        carried);
       auto coming = probes.subspan(first + count);
-      in_runs(begin, end, group, [&](int leader, int neurons) {
+      for (int leader = begin; leader < end; leader += group) {
+        const int neurons = std::min(group, end - leader);
         if constexpr (Cached<Operand>) {
           // A few with each group, so that the loads overlap the products.
           const std::size_t few =
@@ -86,12 +92,19 @@ class alignas(alignment) Bus {
           coming = coming.subspan(few);
         }
         vectors.respond(audience.weights + leader * stride, stride, neurons, memory.sums);
-        for (int n = 0; n < neurons; ++n) {
-          react(leader + n, first, memory.sums + n * block, count, drives + n * block);
-        }
-        accumulate(vectors, carried, first, drives, leader, neurons, audience);
-      });
-    });
+        bool safe = true;
+        Listener* listener = audience.listeners + leader;
+        std::int32_t* sums = memory.sums;
+        auto* own = drives;
+        do {
+          const std::int32_t total = react(*listener, first, sums, count, own);
+          if (!listener->make_room(own, count, total, terms)) safe = false;
+          sums += block;
+          ++listener;
+        } while ((own += block) != drives + neurons * block);
+        accumulate(safe, vectors, carried, first, drives, leader, neurons, audience);
+      }
+    }
   }
 
   /// Step 1 alone, for one block and for neurons that must hear each other before step 2. Each
@@ -101,10 +114,11 @@ class alignas(alignment) Bus {
                Take take) {
     const int stride = padded(audience.inputs);
     const Broadcast<Operand> vectors(memory.panel, audience.inputs, probes, {});
-    in_runs(begin, end, group, [&](int leader, int neurons) {
+    for (int leader = begin; leader < end; leader += group) {
+      const int neurons = std::min(group, end - leader);
       vectors.respond(audience.weights + leader * stride, stride, neurons, memory.sums);
       for (int n = 0; n < neurons; ++n) take(leader + n, memory.sums + n * block);
-    });
+    }
   }
 
   /// Step 2 alone. `drives` has a row of `block` for each neuron of the layer.
@@ -113,7 +127,13 @@ class alignas(alignment) Bus {
                   const Operand* drives) {
     const Broadcast<Operand> vectors(memory.panel, audience.inputs, {}, carriers);
     in_runs(begin, end, group, [&](int leader, int neurons) {
-      accumulate(vectors, carriers, 0, drives + leader * block, leader, neurons, audience);
+      const int count = static_cast<int>(carriers.size());
+      bool safe = true;
+      for (int n = leader; safe && n < leader + neurons; ++n) {
+        safe = audience.listeners[n].make_room(drives + n * block, count, count * INT16_MAX,
+                                               audience.terms);
+      }
+      accumulate(safe, vectors, carriers, 0, drives + leader * block, leader, neurons, audience);
     });
   }
 
@@ -123,25 +143,28 @@ class alignas(alignment) Bus {
   Saturations saturations{};
 
  private:
-  /// Adds `drives` x `carriers`, which are carriers `first` onwards, to the traces of a group.
+  /// Adds `drives` x `carriers`, which are carriers `first` onwards, to the traces of a group. The
+  /// kernel does so if it is `safe` to: all have made room.
   template <class Operand, class Listener>
-  void accumulate(const Broadcast<Operand>& vectors, std::span<const Patch> carriers, int first,
-                  const Operand* drives, int leader, int neurons,
-                  const Audience<Operand, Listener>& audience) {
-    Listener* listeners = audience.listeners + leader;
-    const int count = static_cast<int>(carriers.size());
-    bool safe = audience.terms.shift == 0;
-    for (int n = 0; safe && n < neurons; ++n) {
-      safe = listeners[n].make_room(drives + n * block, count, audience.terms);
-    }
-    if (safe) {
+  [[gnu::always_inline]] void accumulate(bool safe, const Broadcast<Operand>& vectors,
+                                         std::span<const Patch> carriers, int first,
+                                         const Held<Operand>* drives, int leader, int neurons,
+                                         const Audience<Operand, Listener>& audience) {
+    if (safe && audience.terms.shift == 0) [[likely]] {
       const int stride = padded(audience.inputs);
       return vectors.accumulate(drives, neurons, audience.traces + leader * stride, stride);
     }
+    accumulate_singly(audience.listeners + leader, neurons, drives, carriers, audience.terms,
+                      audience.position + first);
+  }
+
+  template <class Listener, class Drive>
+  [[gnu::noinline]] void accumulate_singly(Listener* listeners, int neurons, const Drive* drives,
+                                           std::span<const Patch> carriers, const Terms& terms,
+                                           int position) {
     for (int n = 0; n < neurons; ++n, drives += block) {
-      for (int p = 0; p < count; ++p) {
-        saturations.traces += listeners[n].accumulate(drives[p], carriers[p], audience.terms,
-                                                      audience.position + first + p);
+      for (int p = 0; p < static_cast<int>(carriers.size()); ++p) {
+        saturations.traces += listeners[n].accumulate(drives[p], carriers[p], terms, position + p);
       }
     }
   }

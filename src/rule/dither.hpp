@@ -19,7 +19,7 @@ namespace qcortex::QCORTEX_KERNEL {
     return all;
   }();
   const std::int8_t* from = offsets.data() + position % dither_period;
-  sweep(ragged(count), [=](auto p) {
+  sweep(whole(count), [=](auto p) {
     write(sums, p, read(sums, p) + (read(from, p) << shift >> dither_fraction));
   });
 }

@@ -50,23 +50,19 @@ class Layer final : public Learner {
   }
 
   void respond(std::span<const Patch> patches, std::int32_t* responses) override {
-    const int stride = rule_.stride();
     const auto respond_on = [&](Bus& bus) {
-      in_runs(0, static_cast<int>(patches.size()), block, [&](int first, int count) {
-        const Broadcast<std::int16_t> vectors(bus.memory.panel, rule_.inputs(),
-                                              patches.subspan(first, count), {});
-        in_runs(bus.begin, bus.end, group, [&](int leader, int members) {
-          vectors.respond(neurons_.weights()[leader], stride, members, bus.memory.sums);
-          for (int n = 0; n < members; ++n) {
-            const int output = neurons_[leader + n].output();
-            const std::int32_t sign = output < 0 ? -1 : 1;
-            const std::int32_t* sums = bus.memory.sums + n * block;
-            const std::ptrdiff_t size = neurons_.size;
-            std::int32_t* column = responses + first * size + std::max(output, ~output);
-            for (int p = 0; p < count; ++p) column[p * size] = sign * sums[p];
-          }
+      const auto audience = neurons_.playback_audience(neurons_.weights().front());
+      const std::ptrdiff_t size = neurons_.size;
+      for (std::size_t first = 0; first < patches.size(); first += block) {
+        const auto part =
+            patches.subspan(first, std::min<std::size_t>(block, patches.size() - first));
+        bus.respond(part, audience, [&](int n, const std::int32_t* sums) {
+          const int output = neurons_[n].output();
+          const std::int32_t sign = output < 0 ? -1 : 1;
+          std::int32_t* column = responses + first * size + std::max(output, ~output);
+          for (std::size_t p = 0; p < part.size(); ++p) column[p * size] = sign * sums[p];
         });
-      });
+      }
     };
     neurons_.on_buses(respond_on, worth_sharing(patches));
   }
@@ -120,14 +116,16 @@ class Layer final : public Learner {
     if constexpr (Policy::general) {
       if (squares_.active()) return squares_.hear(patches, position, worth_sharing(patches));
     }
+    rule_.sensed = rule_.schedule.in_fine_phase(rule_.settings) ? INT32_MAX : Shape::sampled;
     const auto hear_on = [&](Bus& bus) {
-      bus.broadcast(
-          patches, patches, neurons_.patch_audience(bus, position, rule_.drive_peak()),
-          [&](int n, int first, std::int32_t* sums, int count, Operand* drives) {
-            bus.saturations.responses += neurons_[n].drive(sums, count, position + first, drives);
-            rule_.show(Stage::drive, n, position + first, count,
-                       rule_.settings.formats.drive.fraction, [=](int p) { return drives[p]; });
-          });
+      const auto react = [&bus, position, peak = rule_.drive_peak()](Neuron<Policy>& neuron,
+                                                                     int first, std::int32_t* sums,
+                                                                     int count, Operand* drives) {
+        const int saturated = neuron.drive(sums, count, position + first, drives);
+        if (saturated != 0) bus.saturations.responses += saturated;
+        return count * peak;
+      };
+      bus.broadcast(patches, patches, neurons_.patch_audience(bus, position), react);
     };
     neurons_.on_buses(hear_on, worth_sharing(patches));
   }

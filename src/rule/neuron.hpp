@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "rule/activate.hpp"
 #include "rule/dither.hpp"
 #include "rule/penalty.hpp"
 #include "rule/rprop.hpp"
@@ -40,13 +39,14 @@ class Neuron {
   int accumulate(std::int32_t drive, Patch carrier, const Terms& terms, int position);
   /// Whether none of these drives can saturate its trace, so that a kernel may accumulate for it.
   template <class Drive>
-  [[gnu::always_inline]] bool make_room(const Drive* drives, int count, const Terms& terms) {
-    return trace_.reserve(drives, count, terms);
+  [[gnu::always_inline]] bool make_room(const Drive* drives, int count, std::int32_t total,
+                                        const Terms& terms) {
+    return trace_.reserve(drives, count, total, terms);
   }
   /// Adapts each synapse's step to the sign of its trace, and moves by it.
-  int step(Rprop rprop, Random step_noise, Random weight_noise);
+  int step(Rprop rprop);
   /// Moves by half of the trace, which holds minus the others' weights, each times its response.
-  int settle(Random noise);
+  int settle(int pass);
   /// Before each playback that starts from nothing.
   void clear_trace() { trace_.clear(); }
 
@@ -68,7 +68,7 @@ class Neuron {
   /// Starts the next window's trace from the carry, undoing the `shift` of `publish_gradient`.
   void take_up_carry(int shift);
   /// Multiplies the weights by `factor`, which is in WeightFormat and at most 1.
-  int scale(std::int32_t factor, Random noise);
+  int scale(std::int32_t factor, int pass);
 
   // Under the penalty ---------------------------------------------------------------------------
 
@@ -97,7 +97,9 @@ class Neuron {
   void set_weights(const std::int16_t* given);
 
   /// Gets ready for patches: `copy` is its row of the byte weights.
-  [[gnu::flatten]] void wake(Operand* copy) const { weights_.copy_as_bytes(copy, rule_.stride()); }
+  [[gnu::flatten, gnu::noinline]] void wake(Operand* copy) const {
+    weights_.copy_as_bytes(copy, rule_.stride());
+  }
 
   /// The search needs quick answers. Later, a long memory keeps a stretch of speech from
   /// misleading.
@@ -108,6 +110,7 @@ class Neuron {
     shape_.forget_window();
   }
 
+  int index() const { return index_; }
   int output() const { return output_; }
   void set_output(int output) { output_ = static_cast<std::int16_t>(output); }
   const Shape& shape() const { return shape_; }
@@ -125,27 +128,27 @@ class Neuron {
   }
 
   int polarity() const { return shape_.kind() == Kind::flat ? -1 : 1; }
-  bool cubic() const { return rule_.shaped && shape_.kind() == Kind::flat; }
+  bool cubic() const { return rule_.cubic(shape_.kind()); }
   /// A cubic drive is halved to fit its format, so its trace counts double.
   int boost() const { return cubic() ? 1 : 0; }
 
-  /// Reading its sums with one more fraction bit halves its gain.
-  int sum_fraction() const {
-    return rule_.sum_fraction() + (rule_.shaped && shape_.kind() == Kind::mild ? 1 : 0);
-  }
+  int sum_fraction() const { return rule_.sum_fraction(shape_.kind()); }
 
   /// Takes note of the shape of its sums, and readies them for rounding.
   void sense(std::int32_t* sums, int count, int position);
   int round_responses(const std::int32_t* sums, int count, int position,
                       std::int16_t* responses) const;
-  int drive_by_cube(const std::int32_t* sums, int count, int position, Operand* drives) const;
+  /// What `look_up` is a short cut for.
+  int drive_in_steps(const std::int32_t* sums, int count, int position, Operand* drives) const;
 
   // The scratch row holds these in turn during an update, and byte weights between updates.
   std::int16_t* published() const { return scratch_; }
   std::int16_t* carry() const { return scratch_; }
 
+  /// Each `pass` of an update has noise of its own.
   template <class Exact>
-  int move(Random noise, Exact exact) {
+  int move(int pass, Exact exact) {
+    const Random noise = rule_.window_noise(Draw::weight, index_).fork(pass);
     const int saturated =
         weights_.assign(rule_.formats.weight, noise, whole(rule_.stride()), exact);
     const int halvings = weights_.shorten(rule_.formats.weight.fraction, rule_.stride());
@@ -178,20 +181,19 @@ inline int Neuron<Policy>::respond(std::int32_t* sums, int count, int position,
 }
 
 template <class Policy>
-inline int Neuron<Policy>::drive(std::int32_t* sums, int count, int position, Operand* drives) {
-  sense(sums, count, position);
-  if (cubic()) return drive_by_cube(sums, count, position, drives);
-  if (rule_.observed()) {
-    std::int16_t responses[block];
-    round_responses(sums, count, position, responses);
+[[gnu::always_inline]] inline int Neuron<Policy>::drive(std::int32_t* sums, int count, int position,
+                                                        Operand* drives) {
+  if (position < rule_.sensed) sense(sums, count, position);
+  const int shift = rule_.look_up_shift(shape_.kind());
+  if (shift != 0 && look_up(rule_.table, sums, count, shift, largest(rule_.formats.response),
+                            drives)) [[likely]] {
+    return 0;
   }
-  return activate(rule_.formats.response, sum_fraction(), response_noise(position), sums, count,
-                  rule_.table, drives);
+  return drive_in_steps(sums, count, position, drives);
 }
 
 template <class Policy>
-[[gnu::always_inline]] inline void Neuron<Policy>::sense(std::int32_t* sums, int count,
-                                                         int position) {
+[[gnu::noinline]] void Neuron<Policy>::sense(std::int32_t* sums, int count, int position) {
   if (position < Shape::sampled && rule_.settings.adapt_polarity) {
     shape_.listen(sums, std::min(count, Shape::sampled - position), rule_.sum_fraction());
   }
@@ -213,17 +215,23 @@ template <class Policy>
 }
 
 template <class Policy>
-[[gnu::flatten, gnu::noinline]] int Neuron<Policy>::drive_by_cube(const std::int32_t* sums,
-                                                                  int count, int position,
-                                                                  Operand* drives) const {
+[[gnu::flatten, gnu::noinline]] int Neuron<Policy>::drive_in_steps(
+    const std::int32_t* sums, int count, int position, Operand* __restrict drives) const {
   std::int16_t responses[block];
   const int saturated = round_responses(sums, count, position, responses);
   const int fraction = rule_.formats.response.fraction;
   const Format drive = rule_.settings.formats.drive;
-  quantise(
-      Format{drive.bits, drive.fraction}, cube_fraction, Random(0), count,
-      [&](auto p) { return cube_slope(read(responses, p), fraction); },
-      [=](auto p, auto raw) { write(drives, p, raw); });
+  if (cubic()) {
+    quantise(
+        Format{drive.bits, drive.fraction}, cube_fraction, Random(0), count,
+        [&](auto p) { return cube_slope(read(responses, p), fraction); },
+        [=](auto p, auto raw) { write(drives, p, raw); });
+  } else {
+    const Operand* centre = rule_.table.centre;
+    for (int p = 0; p < count; ++p) drives[p] = centre[responses[p]];
+  }
+  rule_.show(Stage::drive, index_, position, count, drive.fraction,
+             [=](int p) { return drives[p]; });
   return saturated;
 }
 
@@ -236,13 +244,13 @@ inline int Neuron<Policy>::accumulate(std::int32_t drive, Patch carrier, const T
 }
 
 template <class Policy>
-[[gnu::flatten]] inline int Neuron<Policy>::step(const Rprop rprop, Random step_noise,
-                                                 Random weight_noise) {
+[[gnu::flatten, gnu::noinline]] int Neuron<Policy>::step(const Rprop rprop) {
+  const Random noise = rule_.window_noise(Draw::step, index_);
   const int spare = wide_fraction - rule_.formats.step.fraction;
   const std::int32_t* gradient = trace_.values();
   StepAndSign* steps = steps_;
-  return with_rounding(rule_.formats.step, Rprop::factor_fraction, step_noise, [&](auto round) {
-    return move(weight_noise, [=](auto i, auto weight) {
+  return with_rounding(rule_.formats.step, Rprop::factor_fraction, noise, [&](auto round) {
+    return move(0, [=](auto i, auto weight) {
       const auto round_step = [=](auto scaled) { return round(scaled, i); };
       auto synapse = read(steps, i);
       const auto change = rprop.adapt(synapse, sign(read(gradient, i)), round_step);
@@ -253,10 +261,10 @@ template <class Policy>
 }
 
 template <class Policy>
-[[gnu::flatten]] inline int Neuron<Policy>::settle(Random noise) {
+[[gnu::flatten, gnu::noinline]] int Neuron<Policy>::settle(int pass) {
   static_assert(overlap_fraction + WeightFormat::fraction + 1 == wide_fraction);
-  return move(noise, [push = trace_.values()](auto i, auto weight) {
-    return widen(weight) + saturate(read(push, i), 1 << 30);
+  return move(pass, [push = trace_.values()](auto i, auto weight) {
+    return widen(weight) + saturate_seldom(i, read(push, i), 1 << 30);
   });
 }
 
@@ -275,17 +283,23 @@ inline int Neuron<Policy>::remove_radial_part() {
 }
 
 template <class Policy>
-[[gnu::flatten]] inline void Neuron<Policy>::publish_gradient(int shift) {
+[[gnu::flatten, gnu::noinline]] void Neuron<Policy>::publish_gradient(int shift) {
   shift -= boost();
-  trace_.fill_lanes([=, row = published()](auto i, auto gradient) {
-    const auto shortened = rescale(gradient, shift);
-    write(row, i, shortened);
-    return widen(shortened);
-  });
+  // The bits below the one that decides the rounding go first, so that adding a half cannot
+  // overflow.
+  const int up = std::max(-shift, 0);
+  const int last = shift > 0 ? 1 : 0;
+  const int first = shift + up - last;
+  trace_.fill_lanes(widen(1 << 15),
+                    [=, row = published(), factor = 1 << up](auto i, auto gradient) {
+                      const auto shortened = round_shift((gradient >> first) * factor, last);
+                      write(row, i, shortened);
+                      return widen(shortened);
+                    });
 }
 
 template <class Policy>
-[[gnu::flatten]] inline void Neuron<Policy>::set_carry_aside() {
+[[gnu::flatten, gnu::noinline]] void Neuron<Policy>::set_carry_aside() {
   const std::int32_t* gradient = trace_.values();
   const auto row = whole(rule_.stride());
   std::uint32_t total = 0;  // of 2^10 values under 2^17
@@ -296,16 +310,20 @@ template <class Policy>
   sweep(row, [=](auto i) {
     const auto whole_gradient = read(gradient, i);
     const auto left = narrow(whole_gradient) - sign(whole_gradient) * spent;
-    write(kept, i, saturate(round_shift(left * share, constant_fraction - 16), INT16_MAX));
+    write(kept, i,
+          saturate_seldom(i, round_shift(left * share, constant_fraction - 16), INT16_MAX));
   });
 }
 
 template <class Policy>
-[[gnu::flatten]] inline void Neuron<Policy>::take_up_carry(int shift) {
+[[gnu::flatten, gnu::noinline]] void Neuron<Policy>::take_up_carry(int shift) {
   shift -= boost();
-  const std::int32_t limit = largest(rule_.settings.formats.trace) >> std::max(shift, 0);
-  trace_.fill_lanes([=, kept = carry(), sign = polarity()](auto i, auto) {
-    return rescale(sign * saturate(read(kept, i), limit), -shift);
+  const int up = std::max(shift, 0);
+  const int down = up - shift;
+  const std::int32_t limit =
+      std::min<std::int32_t>(largest(rule_.settings.formats.trace) >> up, INT16_MAX);
+  trace_.fill_lanes(limit << up, [=, kept = carry(), factor = polarity() << up](auto i, auto) {
+    return round_shift(saturate_seldom(i, read(kept, i), limit) * factor, down);
   });
 }
 
@@ -317,8 +335,8 @@ template <class Policy>
 }
 
 template <class Policy>
-[[gnu::flatten]] inline int Neuron<Policy>::scale(std::int32_t factor, Random noise) {
-  return move(noise, [=](auto, auto weight) { return weight * factor; });
+[[gnu::flatten]] inline int Neuron<Policy>::scale(std::int32_t factor, int pass) {
+  return move(pass, [=](auto, auto weight) { return weight * factor; });
 }
 
 // Memory, starting and saving ---------------------------------------------------------------------

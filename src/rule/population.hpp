@@ -80,20 +80,18 @@ class Population {
   }
 
   /// The neurons on `bus` as an audience of patches, from `position` in the window on.
-  Audience<Operand, Neuron<Policy>> patch_audience(const Bus& bus, int position,
-                                                   std::int32_t drive_peak) const {
+  Audience<typename Policy::Operand, Neuron<Policy>> patch_audience(const Bus& bus,
+                                                                    int position) const {
     const Formats& f = rule.settings.formats;
     const int shift = Policy::general ? f.input.fraction + f.drive.fraction - f.trace.fraction : 0;
-    const Terms terms{drive_peak, input_peak(rule.settings), f.trace, shift};
+    const Terms terms{input_peak(rule.settings), f.trace, shift};
     return {neurons_, responding(bus), rows_.trace, rule.inputs(), terms, position};
   }
 
   /// Calls `task(bus)` for each bus, on the executor's threads if `worth_sharing`.
   template <class Task>
   void on_buses(Task task, bool worth_sharing = true) {
-    auto on_bus = [&](int share) { task(buses_[share]); };
-    run([](void* context, int share) { (*static_cast<decltype(on_bus)*>(context))(share); },
-        &on_bus, worth_sharing);
+    run([](void* context, Bus& bus) { (*static_cast<Task*>(context))(bus); }, &task, worth_sharing);
   }
 
   /// Calls `task(n, bus)` for each neuron n.
@@ -142,9 +140,14 @@ class Population {
  private:
   std::size_t synapses() const { return size * rule.stride(); }
 
-  [[gnu::noinline]] void run(void (*task)(void*, int), void* context, bool worth_sharing) {
-    if (executor_ != nullptr && worth_sharing) return executor_->run(task, context);
-    for (int share = 0; share < shares_; ++share) task(context, share);
+  [[gnu::noinline]] void run(void (*task)(void*, Bus&), void* context, bool worth_sharing) {
+    auto on_bus = [=, buses = buses_](int share) { task(context, buses[share]); };
+    if (executor_ != nullptr && worth_sharing) {
+      return executor_->run(
+          [](void* shared, int share) { (*static_cast<decltype(on_bus)*>(shared))(share); },
+          &on_bus);
+    }
+    for (int share = 0; share < shares_; ++share) on_bus(share);
   }
 
   alignas(alignment) Neuron<Policy>* neurons_;

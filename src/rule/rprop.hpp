@@ -30,7 +30,7 @@ class Rprop {
   Rprop(const Settings& settings, Constant floor)
       : growth_(factor(settings.growth)),
         shrink_(factor(settings.shrink)),
-        least_growth_(growth_ > one ? 1 : 0),
+        least_growth_(factor(settings.growth) > one ? 1 : 0),
         floor_(raw_step(floor, settings.formats.step)),
         ceiling_(raw_step(settings.ceiling, settings.formats.step)),
         moves_on_reversal_(settings.reversal == Reversal::move ? 1 : 0),
@@ -42,15 +42,15 @@ class Rprop {
   Value adapt(Value& synapse, Value direction, Round round) const {
     const Value old = step_of(synapse);
     const Value agreement = direction * last_sign_of(synapse);
-    const Value scaled = round(old * Value(agreement > 0   ? growth_
-                                           : agreement < 0 ? shrink_
-                                                           : one));
     // Rounding alone would keep a step of a few units from ever growing.
-    const Value least = agreement > 0 ? old + least_growth_ : 0;
-    const Value step = at_most(at_least(at_least(scaled, least), floor_), ceiling_);
+    const Value adapted =
+        agreement > 0   ? at_most(at_least(round(old * growth_), old + least_growth_), ceiling_)
+        : agreement < 0 ? round(old * shrink_)
+                        : old;
+    const Value step = at_least(adapted, floor_);
     const Value kept = agreement < 0 ? direction * moves_on_reversal_ : direction;
     synapse = step_and_sign(step, kept);
-    return kept * step + (agreement < 0 ? direction * old * undoes_ : 0);
+    return direction * (agreement < 0 ? step * moves_on_reversal_ + old * undoes_ : step);
   }
 
  private:
@@ -60,13 +60,13 @@ class Rprop {
     return round_shift(static_cast<std::int32_t>(value), constant_fraction - factor_fraction);
   }
 
-  std::int32_t growth_;
-  std::int32_t shrink_;
-  std::int32_t least_growth_;
+  Uniform growth_;
+  Uniform shrink_;
+  Uniform least_growth_;
   std::int32_t floor_;
   std::int32_t ceiling_;
-  std::int32_t moves_on_reversal_;
-  std::int32_t undoes_;
+  Uniform moves_on_reversal_;
+  Uniform undoes_;
 };
 
 }  // namespace qcortex::QCORTEX_KERNEL

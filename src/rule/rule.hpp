@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "kernels/kernel.hpp"
+#include "qcortex/learner.hpp"
 #include "qcortex/observer.hpp"
 #include "qcortex/schedule.hpp"
 #include "rule/arena.hpp"
@@ -41,6 +42,13 @@ class Rule {
     const std::int32_t limit = largest(f.response);
     Operand* centre = entries_ + limit + 1;
     table = {centre, 0, true};
+    if (formats.response.rounding == Rounding::nearest && !observed()) {
+      for (int k = 0; k <= static_cast<int>(Kind::mild); ++k) {
+        const auto kind = static_cast<Kind>(k);
+        if (!cubic(kind))
+          look_up_shifts_[k] = static_cast<std::uint8_t>(sum_fraction(kind) - f.response.fraction);
+      }
+    }
     if (definition(settings.objective).slope == nullptr) return;
     for (std::int32_t response = -limit; response <= limit; ++response) {
       const std::int32_t drive = drive_for(settings.objective, response, f.response, f.drive);
@@ -61,6 +69,17 @@ class Rule {
     return settings.formats.input.fraction +
            (sizeof(Operand) == 1 ? ByteWeightFormat::fraction : WeightFormat::fraction);
   }
+
+  /// Whether the drive of a neuron of this kind is a cube, and not the table's.
+  bool cubic(Kind kind) const { return shaped && kind == Kind::flat; }
+
+  /// Reading its sums with one more fraction bit halves a mild neuron's gain.
+  int sum_fraction(Kind kind) const {
+    return sum_fraction() + (shaped && kind == Kind::mild ? 1 : 0);
+  }
+
+  /// The bits that the kernel's `look_up` drops for a neuron of this kind, or 0 if it cannot serve.
+  int look_up_shift(Kind kind) const { return look_up_shifts_[static_cast<int>(kind)]; }
 
   Random noise(Draw draw, std::uint32_t label) const {
     return Random(settings.seed).fork(static_cast<std::uint32_t>(draw)).fork(label);
@@ -92,9 +111,11 @@ class Rule {
   const bool shaped;  ///< whether a neuron's Kind sets its drive, besides its polarity
   Schedule schedule;
   DriveTable<Operand> table{};
+  int sensed = 0;             ///< how many of a window's patches are listened to or dithered
   std::uint32_t windows = 0;  ///< how many have ended
 
  private:
+  std::uint8_t look_up_shifts_[3]{};
   Operand* entries_;
   Observer* observer_;
 };

@@ -24,7 +24,8 @@ class Shape {
     std::uint32_t cubes = 0;
     std::uint32_t fourths = 0;
     sweep(ragged(count), [&](auto p) {
-      const auto response = saturate(round_shift(read(sums, p), fraction - Moments::fraction), 127);
+      const auto response =
+          saturate_seldom(p, round_shift(read(sums, p), fraction - Moments::fraction), 127);
       const auto square = round_shift(response * response, Moments::fraction);
       add_up(squares, square);
       add_up(cubes, square * response);
@@ -52,7 +53,7 @@ class Shape {
   std::optional<std::int16_t> excess(const Settings& settings) const {
     if (long_run_.count < 4 * sampled) return {};
     const std::uint64_t kurtosis = (std::uint64_t{long_run_.fourths} << shape_fraction) *
-                                   long_run_.count / (power() * power());
+                                   long_run_.count / (std::uint64_t{power()} * power());
     // Whole white rows give a variance of 1, so what is far short of that lies in the peaks.
     const bool peaks_hide = settings.rows != 0 && settings.contrast_limit == unlimited_contrast &&
                             long_run_.squares < 20 * long_run_.count;
@@ -62,12 +63,13 @@ class Shape {
   }
 
   void choose_kind(std::int32_t excess, const Schedule& schedule, const Settings& settings) {
-    const std::int64_t cubes = long_run_.cubes;
-    const std::uint64_t lean = std::max<std::int64_t>(cubes, -cubes) / power();
-    const std::uint64_t squared_skewness =
-        (lean * lean * long_run_.count << (shape_fraction - Moments::fraction)) / power();
-    const bool peaked =
-        excess > 0 && std::uint64_t(excess) > schedule.mild_below(settings) + 2 * squared_skewness;
+    const auto cubes = static_cast<std::uint32_t>(long_run_.cubes);
+    const std::uint64_t lean = (long_run_.cubes < 0 ? 0 - cubes : cubes) / power();
+    // Peaked is above the mild by more than twice the squared skewness, which is `skew` / power.
+    const std::uint64_t skew = lean * lean * long_run_.count
+                               << (shape_fraction - Moments::fraction);
+    const std::int32_t above = excess - schedule.mild_below(settings);
+    const bool peaked = above > 0 && skew < std::uint64_t{power()} * ((above + 1U) / 2);
     kind_ = excess < schedule.flat_below(kind_ == Kind::flat) ? Kind::flat
             : peaked                                          ? Kind::sparse
                                                               : Kind::mild;
@@ -82,7 +84,7 @@ class Shape {
  private:
   static constexpr std::uint64_t one = 1 << shape_fraction;
 
-  std::uint64_t power() const { return std::max<std::uint32_t>(long_run_.squares, 1); }
+  std::uint32_t power() const { return std::max<std::uint32_t>(long_run_.squares, 1); }
 
   Moments window_{};
   Moments long_run_{};

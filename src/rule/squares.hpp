@@ -29,8 +29,8 @@ class Lateral {
   std::int16_t weight(int other) const { return weights_[other]; }
   void forget_window() { trace_.clear(); }
 
-  bool make_room(const std::int16_t* drives, int count, const Terms& terms) {
-    return trace_.reserve(drives, count, terms);
+  bool make_room(const std::int16_t* drives, int count, std::int32_t total, const Terms& terms) {
+    return trace_.reserve(drives, count, total, terms);
   }
 
   int accumulate(std::int32_t drive, Patch squares, const Terms& terms, int /*position*/) {
@@ -142,7 +142,7 @@ class Squares {
         squares[p] = static_cast<std::int16_t>(squared - (1 << SquareFormat::fraction));
       });
     };
-    bus.respond(patches, neurons_.patch_audience(bus, position, INT16_MAX), square);
+    bus.respond(patches, neurons_.patch_audience(bus, position), square);
   }
 
   /// Lays out the squares as a vector for each patch. Here a bus takes its share of the patches,
@@ -161,14 +161,17 @@ class Squares {
     Patch rows[block];
     for (int p = 0; p < count; ++p) rows[p] = by_patch_ + p * size_;
     const std::span<const Patch> vectors(rows, count);
-    const Terms terms{largest(SquareFormat{}), largest(SquareFormat{})};
+    const Terms terms{largest(SquareFormat{})};
     const Audience<std::int16_t, Lateral> audience{laterals_, weights_, traces_, size_, terms};
     bus.broadcast(vectors, vectors, audience,
-                  [&](int n, int, const std::int32_t* sums, int, std::int16_t* lateral_drives) {
+                  [&](const Lateral& lateral, int, const std::int32_t* sums, int,
+                      std::int16_t* lateral_drives) {
+                    const auto n = static_cast<int>(&lateral - laterals_);
                     bus.saturations.drives += drive(n, sums, count, position);
                     std::copy_n(squares_ + n * block, count, lateral_drives);
+                    return count * largest(SquareFormat{});
                   });
-    bus.accumulate(patches, neurons_.patch_audience(bus, position, INT16_MAX), activity_);
+    bus.accumulate(patches, neurons_.patch_audience(bus, position), activity_);
   }
 
   /// Turns neuron n's responses into drives, and returns how many saturated.

@@ -10,10 +10,10 @@ namespace qcortex::QCORTEX_KERNEL {
 
 /// How the products drive x carrier enter a trace.
 struct Terms {
-  std::int32_t drive_peak = INT16_MAX;
   std::int32_t carrier_peak = INT16_MAX;
   Format format{32, 0};
   int shift = 0;  ///< the bits that are rounded off each product
+  std::int32_t limit = largest(format);
 };
 
 /// One neuron's sums of drive x carrier.
@@ -30,13 +30,13 @@ class Trace {
   /// Sets each value to `value(i, old)`, which is never -2^31.
   template <class Value>
   void fill(Value value) {
-    fill(length_, value);
+    fill(length_, INT32_MAX, value);
   }
 
-  /// The same for a `value` that suits a kernel's lanes.
+  /// The same for a `value` that suits a kernel's lanes, and is no larger than `bound`.
   template <class Value>
-  void fill_lanes(Value value) {
-    fill(whole(length_), value);
+  void fill_lanes(std::int32_t bound, Value value) {
+    fill(whole(length_), bound, value);
   }
 
   void clear() {
@@ -50,10 +50,11 @@ class Trace {
     constexpr int shift = WeightFormat::fraction;
     const std::int32_t along =
         saturate(round_shift(dot(values_, direction, length_), shift), INT32_MAX);
+    if (bound_ >= 1 << 30) tighten();
     if (magnitude(along) < 1 << 28 && bound_ < 1 << 30) {  // the usual case fits in 32 bits
       const std::int32_t high = along >> shift;
       const std::int32_t low = along - (high << shift);
-      return fill_lanes([=](auto i, auto old) {
+      return fill_lanes(bound_ + 2 * magnitude(along) + 1, [=](auto i, auto old) {
         const auto unit = read(direction, i);
         return sign * (old - high * unit - round_shift(low * unit, shift));
       });
@@ -64,10 +65,14 @@ class Trace {
     });
   }
 
-  /// Whether adding these drives' products is sure not to saturate. Tries the cheap proofs first.
+  /// Whether adding these drives' products is sure not to saturate. Their magnitudes sum to `total`
+  /// at most, which gives the cheapest proof.
   template <class Operand>
-  [[gnu::always_inline]] bool reserve(const Operand* drives, int count, const Terms& terms) {
-    return grow(count * terms.drive_peak, terms) || reserve_closely(drives, count, terms);
+  [[gnu::always_inline]] bool reserve(const Operand* drives, int count, std::int32_t total,
+                                      const Terms& terms) {
+    if (grow(total, terms)) [[likely]]
+      return true;
+    return reserve_closely(drives, count, terms);
   }
 
   /// The definition of accumulating. Returns how many additions saturated. Unless they are
@@ -75,7 +80,7 @@ class Trace {
   template <bool Rounded>
   [[gnu::flatten, gnu::noinline]] int add_saturating(std::int32_t drive, Patch carrier, int inputs,
                                                      const Terms& terms, Random noise) {
-    const std::int32_t limit = largest(terms.format);
+    const std::int32_t limit = terms.limit;
     bound_ = limit;
     const auto add = [=, values = values_](auto round) {
       int saturated = 0;
@@ -102,14 +107,17 @@ class Trace {
 
  private:
   template <class Count, class Value>
-  void fill(Count count, Value value) {
-    std::int32_t* values = values_;
-    std::int32_t peak = 0;
-    sweep(count, [&](auto i) {
+  void fill(Count count, std::int32_t bound, Value value) {
+    bound_ = bound;
+    sweep(count, [=, values = values_](auto i) {
       const auto next = value(i, read(values, i));
-      raise_peak(peak, next);
       write(values, i, next);
     });
+  }
+
+  [[gnu::flatten, gnu::noinline]] void tighten() {
+    std::int32_t peak = 0;
+    sweep(whole(length_), [&](auto i) { raise_peak(peak, read(values_, i)); });
     bound_ = peak;
   }
 
@@ -119,14 +127,16 @@ class Trace {
     std::uint32_t total = 0;
     sweep(ragged(count), [&](auto p) { add_up(total, magnitude(read(drives, p))); });
     if (grow(total, terms)) return true;
-    fill_lanes([](auto, auto old) { return old; });  // tightens the bound
+    tighten();
     return grow(total, terms);
   }
 
   [[gnu::always_inline]] bool grow(std::int32_t drive_total, const Terms& terms) {
-    const std::int64_t bound = bound_ + std::int64_t{drive_total} * terms.carrier_peak;
-    if (bound > largest(terms.format)) return false;
-    bound_ = static_cast<std::int32_t>(bound);
+    std::int32_t growth;
+    if (__builtin_mul_overflow(drive_total, terms.carrier_peak, &growth) ||
+        growth > terms.limit - bound_)
+      return false;
+    bound_ += growth;
     return true;
   }
 

@@ -77,11 +77,11 @@ class Update {
       const bool near = most(&Report::squares) <= far;
       const std::uint32_t row_sum = most(&Report::sizes) + (1 << overlap_fraction);
       const bool shrink = !near && round == 0 && row_sum > crowded;
-      const auto factor = static_cast<std::int32_t>(root((crowded << 16) / row_sum) << 6);
+      const auto factor =
+          static_cast<std::int32_t>(shrink ? root((crowded << 16) / row_sum) << 6 : 0);
       neurons_.each([&](int n, Bus& bus) {
-        const Random noise = weight_noise(n, round + 1);
         bus.saturations.weights +=
-            shrink ? neurons_[n].scale(factor, noise) : neurons_[n].settle(noise);
+            shrink ? neurons_[n].scale(factor, round + 1) : neurons_[n].settle(round + 1);
         neurons_[n].clear_trace();
         neurons_.show(Stage::settling, n, WeightFormat::fraction, &Synapse::weight);
       });
@@ -104,29 +104,38 @@ class Update {
   /// Each neuron broadcasts a probe and a carrier, and responds with its row of `responders`.
   void play(std::span<const Patch> probes, std::span<const Patch> carriers,
             std::span<const Patch> responders, Answer answer) {
-    const auto react =
-        [ =, &rule = rule_, reports = reports_ ](int n, int first, std::int32_t* sums, int count,
-                                                 std::int16_t* drives) __attribute__((flatten)) {
+    const auto react = [=, this](const Neuron<Policy>& neuron, int first, std::int32_t* sums,
+                                 int count, std::int16_t* drives) {
+      const int n = neuron.index();
       if (n >= first && n < first + count) sums[n - first] -= answer.own;
-      const Report before = first == 0 ? Report{} : reports[n];
-      auto squares = static_cast<std::int64_t>(before.squares);
-      std::uint32_t sizes = before.sizes;
-      int clipped = 0;
-      sweep(ragged(count), [&](auto j) {
-        const auto overlap = clip(j, round_shift(read(sums, j), answer.shift), INT16_MAX, clipped);
-        write(drives, j, -overlap);
-        add_products(squares, overlap, overlap);
-        add_up(sizes, magnitude(overlap));
-      });
-      reports[n].squares = squares;
-      reports[n].sizes = sizes;
-      rule.show(Stage::overlap, n, first, count, wide_fraction - answer.shift,
-                [=](int j) { return -drives[j]; });
+      if (first == 0) reports_[n].squares = reports_[n].sizes = 0;
+      const std::int32_t total = oppose(sums, count, answer.shift, drives, reports_[n]);
+      rule_.show(Stage::overlap, n, first, count, wide_fraction - answer.shift,
+                 [=](int j) { return -drives[j]; });
+      return total;
     };
     neurons_.on_buses([&](Bus& bus) {
       bus.broadcast(probes, carriers, neurons_.playback_audience(responders.front()), react);
     });
     neurons_.count_broadcasts(neurons_.size, rule_.inputs());
+  }
+
+  /// Turns responses to playback into drives, adds them to `report`, and returns their total size.
+  [[gnu::flatten, gnu::noinline]] static std::int32_t oppose(const std::int32_t* sums, int count,
+                                                             int shift, std::int16_t* drives,
+                                                             Report& report) {
+    auto squares = static_cast<std::int64_t>(report.squares);
+    std::uint32_t sizes = 0;
+    const std::int32_t bias = (1 << (shift - 1)) - 1;  // gives -round_shift(sum, shift)
+    sweep(ragged(count), [&](auto j) {
+      const auto drive = saturate_seldom(j, (bias - read(sums, j)) >> shift, INT16_MAX);
+      write(drives, j, drive);
+      add_products(squares, drive, drive);
+      add_up(sizes, magnitude(drive));
+    });
+    report.squares = squares;
+    report.sizes += sizes;
+    return static_cast<std::int32_t>(sizes);
   }
 
   void step(int gradient_fraction) {
@@ -136,8 +145,7 @@ class Update {
     neurons_.each([&](int n, Bus& bus) {
       Neuron<Policy>& neuron = neurons_[n];
       neurons_.show(Stage::gradient, n, gradient_fraction, &Synapse::trace);
-      bus.saturations.weights +=
-          neuron.step(rprop, rule_.window_noise(Draw::step, n), weight_noise(n, 0));
+      bus.saturations.weights += neuron.step(rprop);
       neurons_.show(Stage::step, n, rule_.formats.step.fraction, &Synapse::step);
       neurons_.show(Stage::moved, n, WeightFormat::fraction, &Synapse::weight);
       neuron.set_carry_aside();
@@ -167,10 +175,6 @@ class Update {
     Value greatest = 0;
     for (int n = 0; n < neurons_.size; ++n) greatest = std::max(greatest, reports_[n].*field);
     return greatest;
-  }
-
-  Random weight_noise(int n, int round) const {
-    return rule_.window_noise(Draw::weight, n).fork(round);
   }
 
   int trace_fraction() const { return rule_.settings.formats.trace.fraction; }

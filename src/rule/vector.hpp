@@ -40,12 +40,23 @@ template <class Value>
   return value < most ? value : most;
 }
 
+/// `saturate`, in the form that suits values that seldom need it.
+[[gnu::always_inline]] inline auto saturate_seldom(auto index, auto value, std::int32_t limit) {
+  int uncounted = 0;
+  return clip(index, value, limit, uncounted);
+}
+
 /// At most 2^15 products of at most 2^46 each, so 64 bits hold the sum.
 template <class Left>
 std::int64_t dot(const Left* left, const std::int16_t* right, int count) {
   std::int64_t sum = 0;
   sweep(ragged(count), [&](auto i) { add_products(sum, read(left, i), read(right, i)); });
   return sum;
+}
+
+template <class Value>
+std::int64_t sum_of_squares(const Value* values, int count) {
+  return dot(values, values, count);
 }
 
 }  // namespace qcortex::QCORTEX_KERNEL

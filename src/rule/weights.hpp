@@ -55,7 +55,7 @@ class Weights {
 
  private:
   bool too_long(int length) const {
-    return dot(values_, values_, length) > longest_weights_squared;
+    return sum_of_squares(values_, length) > longest_weights_squared;
   }
 
   std::int16_t* values_;

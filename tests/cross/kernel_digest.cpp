@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 
+#include "kernels/kernel.hpp"
 #include "qcortex/checkpoint.hpp"
 #include "qcortex/crc.hpp"
 #include "qcortex/engine.hpp"
@@ -78,11 +79,18 @@ Settings drawn_settings(Random random, int inputs, int variant) {
       variant < 2 ? Objective::cauchy : static_cast<Objective>(random.below(objective_count, 0));
   const bool penalty = variant == 3 && random.below(2, 1) == 0;
   const int neurons = 1 + static_cast<int>(random.below(std::min(inputs, 19), 2));
-  Settings settings =
-      default_settings(inputs, neurons, variant % 2 == 0 ? Precision::q16 : Precision::q8,
-                       objective, penalty ? Decorrelation::penalty : Decorrelation::constraint);
+  Settings settings = default_settings(
+      inputs, neurons, variant % 2 == 0 && variant < 5 ? Precision::q16 : Precision::q8, objective,
+      penalty ? Decorrelation::penalty : Decorrelation::constraint);
   settings.window = 130 + random.below(90, 3);
   settings.reversal = static_cast<Reversal>(random.below(3, 4));
+  if (variant >= 5) {  // bytes, with wide or narrow drives and any format of inputs
+    settings.formats.drive = variant == 5 ? Format{8, 6} : Format{5, 3};
+    settings.formats.input.fraction = static_cast<std::int8_t>(random.below(9, 6));
+    settings.formats.input.rounding = static_cast<Rounding>(random.below(4, 7) % 3);
+    settings.formats.trace.fraction =
+        static_cast<std::int8_t>(settings.formats.input.fraction + settings.formats.drive.fraction);
+  }
   if (variant == 4) {
     const auto rounding = static_cast<Rounding>(random.below(3, 5));
     settings.formats.input.rounding = rounding;
@@ -143,6 +151,38 @@ void whiten_at_fence(int length, Random random) {
   digest.report();
 }
 
+/// Two neurons may share a product only while their sums can be told apart. These sums are the
+/// largest that each size of drives and carriers allows, on both sides of every limit.
+void accumulate_at_the_limits(int carrier) {
+  using namespace QCORTEX_KERNEL;
+  constexpr int inputs = 8;
+  constexpr int count = 16;
+  alignas(alignment) static std::byte panel[Broadcast<std::int8_t>::bytes(inputs) + 1];
+  alignas(alignment) static Held<std::int8_t> drives[2 * block];
+  std::int16_t values[count][inputs];
+  Patch carriers[count];
+  Digest digest;
+  for (const int heard : {1, 15, count}) {  // the first neuron's drives that are not zero
+    for (int p = 0; p < count; ++p) {
+      carriers[p] = values[p];
+      for (int i = 0; i < inputs; ++i) values[p][i] = (i % 2 == 0 ? 1 : -1) * (carrier - i / 4);
+    }
+    const Broadcast<std::int8_t> vectors(panel, inputs, {}, carriers);
+    for (int first = -127; first <= 127; first += first * first < 70 * 70 ? 1 : 19) {
+      for (const int second : {-15, -9, -8, 0, 8, 9, 127}) {
+        for (int p = 0; p < count; ++p) {
+          drives[p] = p < heard ? first : 0;
+          drives[block + p] = second;
+        }
+        alignas(alignment) std::int32_t traces[2 * inputs] = {1 << 30, -(1 << 30)};
+        vectors.accumulate(drives, 2, traces, inputs);
+        digest.row(traces, 2 * inputs);
+      }
+    }
+  }
+  digest.report();
+}
+
 bool memory_bound_holds(int inputs, int neurons) {
   const std::size_t bound = QCORTEX_MEMORY(inputs, neurons);
   const std::size_t words = q16_engine().memory(default_settings(inputs, neurons), 1);
@@ -162,9 +202,9 @@ int main() {
   raise_fence();
   for (int inputs = 1; inputs <= most_inputs; inputs += inputs < 67 ? 1 : 2 + inputs % 7) {
     const Random random = Random(1).fork(inputs);
-    for (int variant = 0; variant < 5; ++variant) {
+    for (int variant = 0; variant < 7; ++variant) {
       learn_and_respond(drawn_settings(random.fork(variant), inputs, variant),
-                        random.fork(variant + 5));
+                        random.fork(variant + 7));
     }
     whiten_at_fence<std::uint8_t>(inputs, random);
     whiten_at_fence<std::uint16_t>(inputs, random);
@@ -174,5 +214,6 @@ int main() {
       if (!memory_bound_holds(size, size) || !memory_bound_holds(size, 1)) finish(2);
     }
   }
+  for (int carrier = 1; carrier <= 127; ++carrier) accumulate_at_the_limits(carrier);
   finish(0);
 }

@@ -12,7 +12,7 @@ cmake_minimum_required(VERSION 3.25)
 project(digest LANGUAGES CXX)
 add_library(qcortex::core STATIC IMPORTED)
 set_target_properties(qcortex::core PROPERTIES IMPORTED_LOCATION ${{CORE}}
-  INTERFACE_INCLUDE_DIRECTORIES [[{ROOT}/include]] INTERFACE_COMPILE_FEATURES cxx_std_20)
+  INTERFACE_INCLUDE_DIRECTORIES [[{ROOT}/include;{ROOT}/src]] INTERFACE_COMPILE_FEATURES cxx_std_20)
 include([[{ROOT}/firmware_model/boards/image.cmake]])
 qcortex_image(digest ${{BOARD}} [[{DIGEST}]])
 """
@@ -39,7 +39,14 @@ def emulate(board, elf, folder):
 @pytest.fixture(scope="module")
 def host_digests(tmp_path_factory):
     folder = tmp_path_factory.mktemp("host")
-    compile_ = ["g++", "-std=c++20", "-O1", f"-I{ROOT / 'include'}", DIGEST, CORE, "-o", "digest"]
+    options = [
+        "-std=c++20",
+        "-O1",
+        "-DQCORTEX_KERNEL=portable",
+        f"-I{ROOT}/include",
+        f"-I{ROOT}/src",
+    ]
+    compile_ = ["g++", *options, DIGEST, CORE, "-o", "digest"]
     subprocess.run(compile_, cwd=folder, check=True)
     digests = printed(["./digest"], folder)
     assert len(set(digests)) > 600

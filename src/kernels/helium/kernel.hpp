@@ -22,112 +22,177 @@ inline constexpr int group = 8;
 inline constexpr int lane = 8;
 inline constexpr std::size_t alignment = 8;
 
+// The loops in assembly are hardware loops, whose last lap leaves out the lanes past the end.
+// Compilers do not make these.
+
 template <class Operand>
 class Broadcast {
  public:
   static constexpr std::size_t bytes(int inputs) { return 2 * panel_bytes(inputs); }
 
-  Broadcast(std::byte* memory, int inputs, std::span<const Patch> probes,
-            std::span<const Patch> carriers)
-      : probes_(memory, inputs, block),
-        carriers_(memory + panel_bytes(inputs), static_cast<int>(carriers.size()),
-                  rounded_up(inputs, lane)),
-        inputs_(inputs),
-        probe_count_(static_cast<int>(probes.size())) {
-    pack_probes(probes);
-    pack_carriers(carriers);
+  [[gnu::noinline]] Broadcast(std::byte* memory, int inputs, std::span<const Patch> probes,
+                              std::span<const Patch> carriers)
+      : probes_(memory, inputs, probes.size(), true),
+        carriers_(memory + panel_bytes(inputs), carriers.size(), inputs, false) {
+    pack_probes(probes, inputs);
+    pack_carriers(carriers, inputs);
   }
 
-  void respond(const Operand* weights, int stride, int neurons, std::int32_t* sums) const {
-    const bool fresh = probes_.can_start_fresh();
-    for (std::int32_t* row = sums; !fresh && row != sums + neurons * block; row += block) {
-#pragma GCC unroll 24
-      for (int p = 0; p < block; p += 4) vstrwq_s32(row + p, vdupq_n_s32(0));
-    }
-    probes_.multiply(weights, stride, neurons, probe_count_, sums, block, fresh);
+  /// What lies past a row of weights meets the zeros that pad the probes.
+  [[gnu::always_inline]] void respond(const Operand* weights, int stride, int neurons,
+                                      std::int32_t* sums) const {
+    probes_.multiply(weights, sums, neurons, stride * sizeof *weights, block * sizeof *sums);
   }
 
-  void accumulate(const Operand* drives, int neurons, std::int32_t* traces, int stride) const {
-    carriers_.multiply(drives, block, neurons, inputs_, traces, stride, false);
+  [[gnu::always_inline]] void accumulate(const Operand* drives, int neurons, std::int32_t* traces,
+                                         int stride) const {
+    carriers_.multiply(drives, traces, neurons, block * sizeof *drives, stride * sizeof *traces);
   }
 
  private:
   static constexpr int per_vector = Panel<Operand>::per_vector;
 
-  static constexpr int rounded_up(int count, int unit) { return (count + unit - 1) & -unit; }
-
   static constexpr std::size_t panel_bytes(int inputs) {
-    return sizeof(Operand) * rounded_up(inputs, per_vector) * block;
+    return Panel<Operand>::vectors(inputs) * vector_bytes * block;
+  }
+
+  [[gnu::always_inline]] static void store(Operand* to, int16x8_t values) {
+    if constexpr (sizeof(Operand) == 1) {
+      vstrbq_s16(to, values);
+    } else {
+      vstrhq_s16(to, values);
+    }
   }
 
   /// A column for each probe, padded with zeros.
-  void pack_probes(std::span<const Patch> probes) {
-    for (int i = 0; i < rounded_up(inputs_, per_vector); i += lane) {
-      auto [to, step] = probes_.place(i);
-      const mve_pred16_t inside = vctp16q(std::max(inputs_ - i, 0));
-      for (const Patch probe : probes) {
-        const int16x8_t values = vldrhq_z_s16(probe + i, inside);
-        if constexpr (sizeof(Operand) == 1) {
-          vstrbq_s16(to, values);
-        } else {
-          vstrhq_s16(to, values);
+  [[gnu::always_inline]] void pack_probes(std::span<const Patch> probes, int inputs) {
+    constexpr int longest = Panel<Operand>::deep * per_vector;
+    probes_.each_pass([=](Operand* values, int first, int run) {
+      if (run == longest && first + run <= inputs) {
+        for (const Patch probe : probes) {
+          Patch from = probe + first;
+          asm("" : "+r"(from));  // or GCC keeps each of the offsets on the stack
+#pragma GCC unroll 6
+          for (int i = 0; i < longest; i += lane) store(values + i, vldrhq_s16(from + i));
+          values += longest;
         }
-        to += step;
+        return;
       }
-    }
+      for (int i = 0; i < run; i += lane) {
+        const mve_pred16_t inside = vctp16q(std::max(inputs - first - i, 0));
+        Operand* to = values + i;
+        for (const Patch probe : probes) {
+          store(to, vldrhq_z_s16(probe + first + i, inside));
+          to += run;
+        }
+      }
+    });
   }
 
   /// A column for each input, padded with zeros.
-  void pack_carriers(std::span<const Patch> carriers) {
-    const int count = static_cast<int>(carriers.size());
-    for (int p = 0; p < rounded_up(count, per_vector); ++p) {
-      auto [to, step] = carriers_.place(p);
-      const uint16x8_t offsets = vmulq_n_u16(vidupq_n_u16(0, 1), step);
-      const auto scatter = [&, step = step](Operand*& start, int16x8_t values) {
-        if constexpr (sizeof(Operand) == 1) {
-          vstrbq_scatter_offset_s16(start, offsets, values);
-        } else {
-          vstrhq_scatter_shifted_offset_s16(start, offsets, values);
-        }
-        start += lane * step;
-      };
-      if (p >= count) {
-        for (int i = 0, end = inputs_; i < end; i += lane) scatter(to, vdupq_n_s16(0));
-        continue;
+  [[gnu::always_inline]] void pack_carriers(std::span<const Patch> carriers, int inputs) {
+    carriers_.each_pass([=, width = int(carriers_.width())](Operand* values, int first, int run) {
+      const int count = std::min(static_cast<int>(carriers.size()) - first, run);
+      for (int i = count < run ? 0 : inputs * run; i < width * run; i += lane) {
+        store(values + i, vdupq_n_s16(0));
       }
-      Patch from = carriers[p];
-      int left = inputs_;
-      for (; left > lane; left -= lane, from += lane) scatter(to, vldrhq_s16(from));
-      scatter(to, vldrhq_z_s16(from, vctp16q(left)));
-    }
+      const uint16x8_t offsets = vmulq_n_u16(vidupq_n_u16(0, 1), run * sizeof(Operand));
+      for (Patch from : carriers.subspan(first, count)) {
+        Operand* to = values++;
+        // clang-format off
+        asm volatile(
+            "dlstp.16 lr, %[inputs]\n"
+            "1: vldrh.16 q0, [%[from]], #16\n"
+            ".if %c[size] == 1\n vstrb.16 q0, [%[to], %q[offsets]]\n"
+            ".else\n vstrh.16 q0, [%[to], %q[offsets]]\n .endif\n"
+            "add %[to], %[step]\n"
+            "letp lr, 1b\n"
+            : [from] "+&r"(from), [to] "+&r"(to)
+            : [inputs] "r"(inputs), [offsets] "w"(offsets), [size] "i"(sizeof(Operand)),
+              [step] "r"(lane * run * sizeof(Operand))
+            : "lr", "q0", "memory");
+        // clang-format on
+      }
+    });
   }
 
   Panel<Operand> probes_;
   Panel<Operand> carriers_;
-  int inputs_;
-  int probe_count_;
 };
+
+/// Looks up `count` drives, a multiple of 16, in a table of 256 bytes. False if a response is at or
+/// beyond either end of it.
+[[gnu::always_inline]] inline bool look_up_bytes(const std::int8_t* centre,
+                                                 const std::int32_t* sums, int count, int shift,
+                                                 std::int8_t* drives) {
+  int peak = 0;
+  // VLD4 deals out 16 sums among four vectors, and narrowing puts them back in order.
+  // clang-format off
+  asm volatile(
+      "vmov.i8 q2, #0x80\n"
+      "vmov.i8 q3, #0\n"
+      "dls lr, %[laps]\n"
+      "1: vld40.32 {q4, q5, q6, q7}, [%[sums]]\n"
+      "vld41.32 {q4, q5, q6, q7}, [%[sums]]\n"
+      "vld42.32 {q4, q5, q6, q7}, [%[sums]]\n"
+      "vld43.32 {q4, q5, q6, q7}, [%[sums]]!\n"
+      ".irp part, q4, q5, q6, q7\n vrshl.s32 \\part, %[left]\n .endr\n"
+      "vqmovnb.s32 q0, q4\n vqmovnt.s32 q0, q6\n"
+      "vqmovnb.s32 q1, q5\n vqmovnt.s32 q1, q7\n"
+      "vqmovnb.s16 q0, q0\n vqmovnt.s16 q0, q1\n"
+      "vmaxa.s8 q3, q0\n"
+      "veor q0, q0, q2\n"
+      "vldrb.u8 q1, [%[lowest], q0]\n"
+      "vstrb.8 q1, [%[drives]], #16\n"
+      "le lr, 1b\n"
+      "vmaxv.u8 %[peak], q3\n"
+      : [sums] "+&r"(sums), [drives] "+&r"(drives), [peak] "+&r"(peak)
+      : [laps] "r"(count / 16), [left] "r"(-shift), [lowest] "r"(centre - 128)
+      : "lr", "q0", "q1", "q2", "q3", "q4", "q5", "q6", "q7", "memory");
+  // clang-format on
+  return peak < INT8_MAX;
+}
 
 template <class Operand>
 [[gnu::always_inline]] inline bool look_up(const DriveTable<Operand>& table,
                                            const std::int32_t* sums, int count, int shift,
                                            std::int32_t limit, Operand* drives) {
-  const int32x4_t highest = vdupq_n_s32(limit);
-  const int32x4_t lowest = vnegq_s32(highest);
-  const Operand* centre = table.centre;
-  uint32x4_t peak = vdupq_n_u32(0);
-  for (int p = 0; p < count; p += 4) {
-    const int32x4_t responses = vrshlq_n_s32(vldrwq_s32(sums + p), -shift);
-    peak = vmaxaq_s32(peak, responses);
-    // Addresses wrap, so an unsigned offset reaches below the centre too.
-    const uint32x4_t at = vreinterpretq_u32_s32(vmaxq_s32(vminq_s32(responses, highest), lowest));
-    if constexpr (sizeof(Operand) == 1) {
-      vstrbq_s32(drives + p, vldrbq_gather_offset_s32(centre, at));
-    } else {
-      vstrhq_s32(drives + p, vldrhq_gather_shifted_offset_s32(centre, at));
+  if constexpr (sizeof(Operand) == 1) {
+    const int most = count & -16;
+    if (limit == INT8_MAX && most != 0) {
+      if (!look_up_bytes(table.centre, sums, most, shift, drives)) return false;
+      if (most == count) return true;
+      sums += most;
+      drives += most;
+      count -= most;
     }
   }
-  return vmaxvq_u32(0, peak) <= static_cast<std::uint32_t>(limit);
+  std::uint32_t peak = 0;
+  // Addresses wrap, so an unsigned offset reaches below the centre too.
+  // clang-format off
+  asm volatile(
+      "vdup.32 q2, %[limit]\n"
+      "vneg.s32 q3, q2\n"
+      "vmov.i32 q4, #0\n"
+      "dlstp.32 lr, %[count]\n"
+      "1: vldrw.32 q0, [%[sums]], #16\n"
+      "vrshl.s32 q0, %[left]\n"
+      "vmaxa.s32 q4, q0\n"
+      "vmin.s32 q0, q0, q2\n"
+      "vmax.s32 q0, q0, q3\n"
+      ".if %c[size] == 1\n"
+      "vldrb.s32 q1, [%[centre], q0]\n vstrb.32 q1, [%[drives]], #4\n"
+      ".else\n"
+      "vldrh.s32 q1, [%[centre], q0, uxtw #1]\n vstrh.32 q1, [%[drives]], #8\n"
+      ".endif\n"
+      "letp lr, 1b\n"
+      "vmaxv.u32 %[peak], q4\n"
+      : [sums] "+&l"(sums), [drives] "+&l"(drives), [peak] "+&r"(peak)
+      : [count] "r"(count), [left] "r"(-shift), [limit] "r"(limit), [centre] "r"(table.centre),
+        [size] "i"(sizeof(Operand))
+      : "lr", "q0", "q1", "q2", "q3", "q4", "memory");
+  // clang-format on
+  return peak <= static_cast<std::uint32_t>(limit);
 }
 
 }  // namespace qcortex::QCORTEX_KERNEL

@@ -12,6 +12,19 @@ namespace qcortex::QCORTEX_KERNEL {
 
 using Four = int32x4_t;
 
+/// A number that is the same for all lanes. It stays in a core register, of which there are more.
+struct Uniform {
+  [[gnu::always_inline]] Uniform(std::int32_t given) : value(given) {}
+  std::int32_t value;
+};
+
+[[gnu::always_inline]] inline Four operator*(Four values, Uniform factor) {
+  return vmulq_n_s32(values, factor.value);
+}
+[[gnu::always_inline]] inline Four operator+(Four values, Uniform term) {
+  return vaddq_n_s32(values, term.value);
+}
+
 /// Four values from `index` on, of which only those `inside` exist if `Partial`.
 template <bool Partial>
 struct Index {
@@ -39,7 +52,7 @@ constexpr Count<true> ragged(int count) { return {count}; }
 template <bool Ragged, class Body>
 [[gnu::flatten]] void sweep(Count<Ragged> all, Body body) {
   int i = 0;
-  for (unsigned left = all.count / 4U; left != 0; --left, i += 4) {
+  for (unsigned left = (all.count + (Ragged ? 0 : 3)) / 4U; left != 0; --left, i += 4) {
     allow_for_constants();
     body(Index<false>{i});
   }
@@ -139,6 +152,31 @@ template <bool Partial>
   peak = static_cast<std::int32_t>(vmaxavq_s32(peak, values));
 }
 
+/// See ../portable/lanes.hpp.
+[[gnu::always_inline]] inline bool attenuate(std::int16_t* values, int count, std::int32_t& gain,
+                                             int shift, std::int32_t limit) {
+  if (shift < 17) return false;
+  const int halved = gain >> 15;  // VQDMULH takes a factor under 2^15, and drops 15 bits
+  std::int32_t peak = 0;
+  // clang-format off
+  asm volatile(
+      "vmov.i16 q1, #0\n"
+      "dlstp.16 lr, %[count]\n"
+      "1: vldrh.16 q0, [%[values]]\n"
+      "vqdmulh.s16 q0, q0, %[factor]\n"
+      "vrshl.s16 q0, %[left]\n"
+      "vmaxa.s16 q1, q0\n"
+      "vstrh.16 q0, [%[values]], #16\n"
+      "letp lr, 1b\n"
+      "vmaxv.u16 %[peak], q1\n"
+      : [values] "+&r"(values), [peak] "+&r"(peak)
+      : [count] "r"(count), [factor] "r"(gain >> halved), [left] "r"(15 + halved - shift)
+      : "lr", "q0", "q1", "memory");
+  // clang-format on
+  gain = 1 << shift;
+  return peak <= limit;
+}
+
 [[gnu::noinline]] inline std::int64_t dot(const std::int16_t* left, const std::int16_t* right,
                                           int count) {
   std::int64_t sum = 0;
@@ -147,6 +185,22 @@ template <bool Partial>
   }
   const mve_pred16_t inside = vctp16q(count % 8U);
   return vmlaldavaq_s16(sum, vldrhq_z_s16(left, inside), vldrhq_z_s16(right, inside));
+}
+
+/// Of one or more values.
+[[gnu::noinline]] inline std::int64_t sum_of_squares(const std::int16_t* values, int count) {
+  register std::uint32_t low asm("r2") = 0;  // the halves of a long sum are an even and an odd one
+  register std::uint32_t high asm("r3") = 0;
+  // clang-format off
+  asm("dlstp.16 lr, %[count]\n"
+      "1: vldrh.16 q0, [%[values]], #16\n"
+      "vmlalva.s16 %[low], %[high], q0, q0\n"
+      "letp lr, 1b\n"
+      : [values] "+&r"(values), [low] "+&r"(low), [high] "+&r"(high)
+      : [count] "r"(count)
+      : "lr", "q0", "memory");
+  // clang-format on
+  return static_cast<std::int64_t>(std::uint64_t{high} << 32 | low);
 }
 
 }  // namespace qcortex::QCORTEX_KERNEL

@@ -2,138 +2,170 @@
 
 // Both operations are one product: two rows, held in registers, times the columns of a panel.
 
-#include <arm_mve.h>
-
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
 namespace qcortex::QCORTEX_KERNEL {
 
-inline constexpr int vector_bytes = 16;
+inline constexpr unsigned vector_bytes = 16;
 
 /// Columns of `Operand`, cut into vectors. A pass takes `deep` vectors of each column, or one of
 /// those left over, and they lie in the order in which it loads them.
 template <class Operand>
 class Panel {
  public:
-  static constexpr int per_vector = vector_bytes / sizeof(Operand);
+  static constexpr unsigned per_vector = vector_bytes / sizeof(Operand);
+  /// Two rows of this many vectors leave two of the eight registers for the panel.
+  static constexpr unsigned deep = 3;
 
-  static constexpr int vectors(int length) { return (length + per_vector - 1) / per_vector; }
-
-  /// `room` is for that many columns, a multiple of four.
-  Panel(std::byte* memory, int length, int room)
-      : memory_(memory), vectors_(vectors(length)), room_(room) {}
-
-  /// Where one value of the first column lies, and how many values further that of the next does.
-  struct Place {
-    Operand* first;
-    int step;
-  };
-
-  Place place(unsigned index) const {
-    const unsigned vector = index / per_vector;
-    const unsigned pass = vector / deep * deep;
-    const bool whole = pass + deep <= static_cast<unsigned>(vectors_);
-    const unsigned start = whole ? pass * room_ + vector - pass : vector * room_;
-    return {reinterpret_cast<Operand*>(memory_) + start * per_vector + index % per_vector,
-            (whole ? deep : 1) * per_vector};
+  static constexpr unsigned vectors(unsigned length) {
+    return (length + per_vector - 1) / per_vector;
   }
 
-  /// Whether `multiply` can ignore what `out` held. Only for bytes is that worth its flash.
-  bool can_start_fresh() const { return sizeof(Operand) == 1 && vectors_ >= deep; }
+  /// The products with a `fresh` panel replace what was there. Others are added to it.
+  Panel(std::byte* memory, unsigned length, unsigned columns, bool fresh)
+      : memory_(memory),
+        fresh_(fresh),
+        out_bytes_((columns + 3) / 4 * 4 * sizeof(std::int32_t)),
+        deep_end_(memory + vectors(length) / deep * deep * vector_bytes * width()),
+        end_(memory + vectors(length) * vector_bytes * width()) {}
 
-  /// out[n * out_stride + c] += rows[n * stride ...] . column c, for `columns` rounded up to four.
-  /// No more than `stride` values of a row are read.
-  [[gnu::noinline]] void multiply(const Operand* rows, int stride, int count, int columns,
-                                  std::int32_t* out, int out_stride, bool fresh) const {
-    const int width = (columns + 3) / 4 * 4;
-    for (int n = 0; n < count; n += 2, rows += 2 * stride, out += 2 * out_stride) {
-      // A last row by itself is done twice over, which writes the same sums twice.
-      const int other = n + 1 < count ? 1 : 0;
-      Pass pass{memory_, reinterpret_cast<const std::int8_t*>(rows),
-                reinterpret_cast<const std::int8_t*>(rows + other * stride),
-                static_cast<int>(stride * sizeof(Operand))};
-      int left = vectors_;
-      if (sizeof(Operand) == 1 && fresh) {
-        run<deep, true>(pass, out, out + other * out_stride, width);
-        left -= deep;
-      }
-      for (; left >= deep; left -= deep) run<deep>(pass, out, out + other * out_stride, width);
-      for (; left > 0; --left) run<1>(pass, out, out + other * out_stride, width);
+  /// The columns, rounded up to four.
+  unsigned width() const { return out_bytes_ / sizeof(std::int32_t); }
+
+  /// Calls `work(values, first, run)` for each pass. It holds a `run` of each column in turn, from
+  /// the column's value `first` on.
+  template <class Work>
+  [[gnu::always_inline]] void each_pass(Work work) const {
+    int first = 0;
+    for (std::byte* pass = memory_; pass != end_;) {
+      const int run = (pass < deep_end_ ? deep : 1) * per_vector;
+      work(reinterpret_cast<Operand*>(pass), first, run);
+      pass += run * sizeof(Operand) * width();
+      first += run;
     }
   }
 
+  /// out[n][c] = or += rows[n] . column c, for `count` rows and the whole width. It reads whole
+  /// vectors, so up to eight bytes past a row of bytes.
+  void multiply(const Operand* rows, std::int32_t* out, int count, std::size_t row_stride_bytes,
+                std::size_t out_stride_bytes) const;
+
  private:
-  /// Two rows of this many vectors leave two of the eight registers for the panel.
-  static constexpr int deep = 3;
+  // `multiply` loads these five words at once.
+  std::byte* memory_;
+  std::uint32_t fresh_;
+  std::uint32_t out_bytes_;
+  std::byte* deep_end_;
+  std::byte* end_;
+};
 
-  struct Pass {
-    const std::byte* panel;
-    const std::int8_t* upper;
-    const std::int8_t* lower;
-    int bytes_left;
-  };
-
-// Only even registers can accumulate, so the sums of four columns take all eight of them.
+// Only even registers can accumulate, so the sums of four columns take all eight of them. The odd
+// ones hold the two rows (r9, r11), their outputs (r1, r3), the panel (r5) and where r1 ends (r7).
+// Only a whole function of assembly can count on all 14.
 // clang-format off
-#define QCORTEX_VECTOR(multiply, upper_sum, lower_sum, k, scratch) \
-  "vldrb.8 " scratch ", [%[panel]], #16\n" \
-  multiply ".s%c[bits] " upper_sum ", %q[upper" k "], " scratch "\n" \
-  multiply ".s%c[bits] " lower_sum ", %q[lower" k "], " scratch "\n"
-#define QCORTEX_COLUMN(upper_sum, lower_sum) \
-  ".if %c[fresh]\n" QCORTEX_VECTOR("vmlav", upper_sum, lower_sum, "0", "q0") \
-  ".else\n" QCORTEX_VECTOR("vmlava", upper_sum, lower_sum, "0", "q0") ".endif\n" \
-  ".if %c[depth] > 1\n" \
-  QCORTEX_VECTOR("vmlava", upper_sum, lower_sum, "1", "q1") \
-  QCORTEX_VECTOR("vmlava", upper_sum, lower_sum, "2", "q0") \
+#define QCORTEX_VECTOR(multiply, upper_sum, lower_sum, upper, lower, scratch) \
+  "vldrb.8 " scratch ", [r5], #16\n"                                          \
+  multiply " " upper_sum ", " upper ", " scratch "\n"                         \
+  multiply " " lower_sum ", " lower ", " scratch "\n"
+
+#define QCORTEX_COLUMN(type, first, depth, upper_sum, lower_sum)          \
+  QCORTEX_VECTOR(first type, upper_sum, lower_sum, "q2", "q5", "q0")      \
+  ".if " depth " > 1\n"                                                   \
+  QCORTEX_VECTOR("vmlava" type, upper_sum, lower_sum, "q3", "q6", "q1")   \
+  QCORTEX_VECTOR("vmlava" type, upper_sum, lower_sum, "q4", "q7", "q0")   \
   ".endif\n"
-  // clang-format on
 
-  template <int Depth, bool Fresh = false>
-  [[gnu::always_inline]] void run(Pass& pass, std::int32_t* upper_out, std::int32_t* lower_out,
-                                  int width) const {
-    constexpr int last = (Depth - 1) * vector_bytes;
-    const mve_pred16_t inside = vctp8q(pass.bytes_left - last);
-    const int8x16_t upper2 = vldrbq_z_s8(pass.upper + last, inside);
-    const int8x16_t lower2 = vldrbq_z_s8(pass.lower + last, inside);
-    const auto whole = [](const std::int8_t* row, int8x16_t only) {
-      return Depth > 1 ? vldrbq_s8(row) : only;
-    };
-    const std::byte* panel = pass.panel;
-    // clang-format off
-    asm volatile(
-        "1: .if %c[fresh] == 0\n"
-        "ldm %[upper_out], {r0, r2, r4, r6}\n"
-        "ldm %[lower_out], {r8, r10, r12, lr}\n"
-        ".endif\n"
-        QCORTEX_COLUMN("r0", "r8") QCORTEX_COLUMN("r2", "r10")
-        QCORTEX_COLUMN("r4", "r12") QCORTEX_COLUMN("r6", "lr")
-        "stm %[upper_out]!, {r0, r2, r4, r6}\n"
-        "stm %[lower_out]!, {r8, r10, r12, lr}\n"
-        "cmp %[upper_out], %[end]\n"
-        "bne 1b\n"
-        : [panel] "+&r"(panel), [upper_out] "+&r"(upper_out), [lower_out] "+&r"(lower_out)
-        : [end] "r"(upper_out + width), [bits] "i"(8 * sizeof(Operand)), [depth] "i"(Depth),
-          [fresh] "i"(int{Fresh}),
-          [upper0] "w"(whole(pass.upper, upper2)), [lower0] "w"(whole(pass.lower, lower2)),
-          [upper1] "w"(whole(pass.upper + vector_bytes, upper2)),
-          [lower1] "w"(whole(pass.lower + vector_bytes, lower2)),
-          [upper2] "w"(upper2), [lower2] "w"(lower2)
-        : "r0", "r2", "r4", "r6", "r8", "r10", "r12", "lr", "q0", "q1", "cc", "memory");
-    // clang-format on
-    pass.panel += Depth * vector_bytes * room_;
-    pass.upper += Depth * vector_bytes;
-    pass.lower += Depth * vector_bytes;
-    pass.bytes_left -= Depth * vector_bytes;
-  }
+#define QCORTEX_FOUR_COLUMNS(type, depth, load_sums, first)                                       \
+  load_sums                                                                                       \
+  QCORTEX_COLUMN(type, first, depth, "r0", "r8") QCORTEX_COLUMN(type, first, depth, "r2", "r10")  \
+  QCORTEX_COLUMN(type, first, depth, "r4", "r12") QCORTEX_COLUMN(type, first, depth, "r6", "lr")  \
+  "stm r1!, {r0, r2, r4, r6}\n"                                                                   \
+  "stm r3!, {r8, r10, r12, lr}\n"
 
+// Bytes take eight columns to a lap, and start halfway if need be. For 16 bits there is no flash.
+#define QCORTEX_PASS(type, depth, load_sums, first)         \
+  "vldrb.8 q2, [r9], #16\n vldrb.8 q5, [r11], #16\n"        \
+  ".if " depth " > 1\n"                                     \
+  "vldrb.8 q3, [r9], #16\n vldrb.8 q6, [r11], #16\n"        \
+  "vldrb.8 q4, [r9], #16\n vldrb.8 q7, [r11], #16\n"        \
+  ".endif\n"                                                \
+  ".ifc " type ",.s8\n"                                     \
+  "subs r0, r7, r1\n lsls r0, #28\n bcs 8f\n"               \
+  "9:\n" QCORTEX_FOUR_COLUMNS(type, depth, load_sums, first) \
+  ".else\n 9:\n .endif\n"                                   \
+  "8:\n" QCORTEX_FOUR_COLUMNS(type, depth, load_sums, first) \
+  "cmp r1, r7\n"                                            \
+  "bne 9b\n"
+
+#define QCORTEX_FRESH_PASS(type, depth) QCORTEX_PASS(type, depth, "", "vmlav")
+#define QCORTEX_ADDING_PASS(type, depth) \
+  QCORTEX_PASS(type, depth, "ldm r1, {r0, r2, r4, r6}\n ldm r3, {r8, r10, r12, lr}\n", "vmlava")
+
+// The stack: 0 rows, 4 out, 8 count, 12 the five members, 32 the two strides.
+#define QCORTEX_MULTIPLY(type)                                                       \
+  "push {r4-r11, lr}\n"                                                              \
+  "vpush {d8-d15}\n"                                                                 \
+  "ldrd r10, r11, [sp, #100]\n"                                                      \
+  "ldm r0, {r4-r8}\n"                                                                \
+  "push {r1-r8, r10, r11}\n"                                                         \
+  "1: ldm sp, {r0, r1, r4-r8}\n"                                                     \
+  "ldrd r10, r12, [sp, #32]\n"                                                       \
+  "mov r9, r0\n"                                                                     \
+  "add r0, r0, r10, lsl #1\n"                                                        \
+  "add r2, r1, r12, lsl #1\n"                                                        \
+  "subs r4, #2\n"                                                                    \
+  "stm sp, {r0, r2, r4}\n"                                                           \
+  "itt lt\n movlt r10, #0\n movlt r12, #0\n" /* a last row is paired with itself */  \
+  "add r11, r9, r10\n"                                                               \
+  "add r3, r1, r12\n"                                                                \
+  "add r7, r1\n"                                                                     \
+  "cmp r6, #0\n"                                                                     \
+  "beq 6f\n"                                                                         \
+  "cmp r5, r8\n"                                                                     \
+  "bhs 2f\n"                                                                         \
+  QCORTEX_FRESH_PASS(type, "3") "b 5f\n"                                             \
+  "2:\n" QCORTEX_FRESH_PASS(type, "1") "b 5f\n"                                      \
+  "3:\n" QCORTEX_ADDING_PASS(type, "1") "b 5f\n"                                     \
+  "4:\n" QCORTEX_ADDING_PASS(type, "3")                                              \
+  "5: ldrd r0, r8, [sp, #20]\n"                                                      \
+  "subs r1, r0\n"                                                                    \
+  "subs r3, r0\n"                                                                    \
+  "6: cmp r5, r8\n"                                                                  \
+  "blo 4b\n"                                                                         \
+  "ldr r0, [sp, #28]\n"                                                              \
+  "cmp r5, r0\n"                                                                     \
+  "blo 3b\n"                                                                         \
+  "ldr r0, [sp, #8]\n"                                                               \
+  "cmp r0, #0\n"                                                                     \
+  "bgt 1b\n"                                                                         \
+  "add sp, #40\n"                                                                    \
+  "vpop {d8-d15}\n"                                                                  \
+  "pop {r4-r11, pc}\n"
+// clang-format on
+
+template <>
+[[gnu::naked, gnu::noinline]] inline void Panel<std::int8_t>::multiply(const std::int8_t*,
+                                                                       std::int32_t*, int,
+                                                                       std::size_t,
+                                                                       std::size_t) const {
+  asm(QCORTEX_MULTIPLY(".s8"));
+}
+
+template <>
+[[gnu::naked, gnu::noinline]] inline void Panel<std::int16_t>::multiply(const std::int16_t*,
+                                                                        std::int32_t*, int,
+                                                                        std::size_t,
+                                                                        std::size_t) const {
+  asm(QCORTEX_MULTIPLY(".s16"));
+}
+
+#undef QCORTEX_MULTIPLY
+#undef QCORTEX_ADDING_PASS
+#undef QCORTEX_FRESH_PASS
+#undef QCORTEX_PASS
+#undef QCORTEX_FOUR_COLUMNS
 #undef QCORTEX_COLUMN
 #undef QCORTEX_VECTOR
-
-  std::byte* memory_;
-  int vectors_;
-  int room_;
-};
 
 }  // namespace qcortex::QCORTEX_KERNEL

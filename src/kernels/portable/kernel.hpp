@@ -62,9 +62,9 @@ class Broadcast {
   std::span<const Patch> carriers_;
 };
 
-/// A short cut for the usual case of `activate`: drives[p] = centre[round_shift(sums[p], shift)].
+/// A short cut for `Neuron::drive`: drives[p] = centre[round_shift(sums[p], shift)].
 /// False if a response lies beyond `limit`, or if the kernel has no short cut. It may read and
-/// write a whole row of a tile.
+/// write a whole row of a tile. `shift` is at least 2.
 template <class Operand>
 constexpr bool look_up(const DriveTable<Operand>& /*table*/, const std::int32_t* /*sums*/,
                        int /*count*/, int /*shift*/, std::int32_t /*limit*/, Operand* /*drives*/) {

@@ -3,12 +3,14 @@
 // For the DSP extension of the Cortex-M4, M7 and M33, whose SMLAD adds two 16-bit products at once.
 // portable/kernel.hpp states the contract.
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
 
 #include "kernels/drive_table.hpp"
 #include "kernels/smlad/lanes.hpp"
+#include "kernels/smlad/packing.hpp"
 #include "kernels/smlad/products.hpp"
 #include "qcortex/learner.hpp"
 
@@ -16,7 +18,7 @@ namespace qcortex::QCORTEX_KERNEL {
 
 /// A larger block would be faster, but its panel would not fit beside 99 x 99 synapses in 128 KB.
 inline constexpr int block = 16;
-inline constexpr int group = 4;
+inline constexpr int group = 8;
 inline constexpr int lane = 4;
 inline constexpr std::size_t alignment = 8;
 
@@ -28,82 +30,101 @@ class Broadcast {
   /// A panel of probes, and one of carriers.
   static constexpr std::size_t bytes(int inputs) { return sizeof(Pair) * 2 * panel_words(inputs); }
 
-  Broadcast(std::byte* memory, int inputs, std::span<const Patch> probes,
-            std::span<const Patch> carriers)
+  [[gnu::noinline]] Broadcast(std::byte* memory, int inputs, std::span<const Patch> probes,
+                              std::span<const Patch> carriers)
       : probes_(reinterpret_cast<Pair*>(memory)),
         carriers_(probes_ + panel_words(inputs)),
-        quads_(quads(inputs)),
-        probe_count_(static_cast<int>(probes.size())),
-        carrier_room_(carriers.size() > block / 2 ? block : block / 2) {
-    pack_probes(probes, inputs);
-    if (!carriers.empty()) pack_carriers(carriers, inputs);
+        sums_bytes_((probes.size() + 3) / 4 * 4 * sizeof(std::int32_t)),
+        skipped_(quads_in_lap - 1 - (quads(inputs) - 1) % quads_in_lap),
+        carrier_room_(carriers.size() > 8   ? 16
+                      : carriers.size() > 4 ? 8
+                                            : 4) {
+    if (!carriers.empty()) {
+      // Carriers are laid out as probes first, which then serves if the two are the same.
+      if (carriers.size() < carrier_room_) __builtin_memset(carriers_, 0, 8 * quads(inputs));
+      pack(carriers, carrier_room_, inputs);
+      const unsigned words = 8 * quads(inputs);
+      for (unsigned four = 0; four < carrier_room_ / 4; ++four) {
+        const Pair* from = probes_ + four * words;
+        pair_up(carriers_ + 8 * four, from, from + words, 8 * (carrier_room_ - 4));
+      }
+    }
+    if (probes.data() != carriers.data()) pack(probes, probes.size(), inputs);
   }
 
-  void respond(const Operand* weights, int stride, int neurons, std::int32_t* sums) const {
-    const int odd = (stride - 1U) % 48 + 1;
-    for (; neurons > 0; --neurons, weights += stride, sums += block) {
-      respond_to_probes(probes_, weights, sums, sums + (probe_count_ + 3) / 4 * 4, weights + odd,
-                        weights + stride);
-    }
+  [[gnu::always_inline]] void respond(const Operand* weights, int stride, int neurons,
+                                      std::int32_t* sums) const {
+    respond_to_probes(probes_, weights, sums, neurons, 2 * stride, sums_bytes_, skipped_);
   }
 
   void accumulate(const Operand* drives, int neurons, std::int32_t* traces, int stride) const {
-    const auto add = carrier_room_ == block ? accumulate_sixteen : accumulate_eight;
-    for (; neurons > 0; --neurons, drives += block, traces += stride) {
+    const auto add = carrier_room_ == 16  ? accumulate_sixteen
+                     : carrier_room_ == 8 ? accumulate_eight
+                                          : accumulate_four;
+    do {
       add(carriers_, traces, drives, traces + stride);
-    }
+      drives += block;
+      traces += stride;
+    } while (--neurons > 0);
   }
+
+ protected:
+  static constexpr unsigned quads(unsigned inputs) { return (inputs + 3) / 4; }
+
+  /// For each four inputs and each pair of carriers, a word for each input.
+  const Pair* carriers() const { return carriers_; }
 
  private:
-  static constexpr int quads(int inputs) { return (inputs + 3) / 4; }
-  static constexpr int panel_words(int inputs) { return 2 * quads(inputs) * block; }
+  static constexpr unsigned panel_words(int inputs) { return 2 * quads(inputs) * block; }
 
-  /// For each four probes and each pair of inputs, a word of each probe. What lies beyond a probe
-  /// meets the zeros that pad the weights.
-  void pack_probes(std::span<const Patch> probes, int inputs) {
-    for (int p = 0; p < probe_count_; ++p) {
-      Pair* word = probes_ + p / 4 * 8 * quads_ + p % 4;
-      Patch values = probes[p];
-      for (const Patch end = values + inputs / 4 * 4; values != end; values += 4, word += 8) {
-        word[0] = load_pair(values);
-        word[4] = load_pair(values + 2);
+  /// Fills the probes' panel with `room` vectors. The start of the carriers' panel stands in for
+  /// any not given.
+  [[gnu::noinline]] void pack(std::span<const Patch> vectors, unsigned room, int inputs) {
+    Pair* words = probes_;
+    for (unsigned first = 0; first < room; first += 4) {
+      Patch filled[4];
+      const bool given = first + 4 <= vectors.size();
+      for (unsigned p = first; !given && p < first + 4; ++p) {
+        filled[p - first] = p < vectors.size() ? vectors[p] : reinterpret_cast<Patch>(carriers_);
       }
-      for (int i = 0; i < inputs % 4; ++i) {
-        __builtin_memcpy(reinterpret_cast<std::int16_t*>(word + i / 2 * 4) + i % 2, values + i, 2);
-      }
-    }
-  }
-
-  /// For each four inputs and each pair of carriers, a word for each input. Zeros fill the rest.
-  void pack_carriers(std::span<const Patch> carriers, int inputs) {
-    const int count = static_cast<int>(carriers.size());
-    const int step = 2 * carrier_room_;
-    for (int p = 0; p < carrier_room_; p += 2) {
-      Pair* words = carriers_ + 2 * p;
-      const Patch first = carriers[p < count ? p : 0];
-      const Patch second = carriers[p + 1 < count ? p + 1 : 0];
-      const Pair present = p + 1 < count ? 0xffffffff : p < count ? 0xffff : 0;
-      int i = 0;
-      for (; i + 4 <= inputs; i += 4, words += step) {
-#pragma GCC unroll 2
-        for (int k = 0; k < 4; k += 2) {
-          const Pair a = load_pair(first + i + k);
-          const Pair b = load_pair(second + i + k);
-          words[k] = low_halves(a, b) & present;
-          words[k + 1] = high_halves(a, b) & present;
-        }
-      }
-      for (; i < 4 * quads_; ++i) {
-        *words++ = i < inputs ? low_halves(first[i], second[i]) & present : 0;
-      }
+      words = interleave(words, given ? &vectors[first] : filled, inputs);
     }
   }
 
   Pair* probes_;
   Pair* carriers_;
-  int quads_;
-  int probe_count_;
-  int carrier_room_;
+  int sums_bytes_;
+  int skipped_;
+  unsigned carrier_room_;
+};
+
+/// SMLAD has no form for bytes, so they are held in 16 bits. The room that this leaves lets two
+/// neurons share each product, in those blocks where the drives and the carriers are small enough.
+template <>
+class Broadcast<std::int8_t> : public Broadcast<std::int16_t> {
+ public:
+  Broadcast(std::byte* memory, int inputs, std::span<const Patch> probes,
+            std::span<const Patch> given)
+      : Broadcast<std::int16_t>(memory, inputs, probes, given) {
+    if (given.size() != block) return;
+    // By Cauchy-Schwarz, drives that are less loud keep every sum within the first's share.
+    const std::uint32_t loudest = loudest_input(carriers(), quads(inputs));
+    too_loud_ = std::min(first_share * first_share / loudest, first_peak * first_peak);
+  }
+
+  [[gnu::always_inline]] void accumulate(const std::int16_t* drives, int neurons,
+                                         std::int32_t* traces, int stride) const {
+    do {
+      const bool both = neurons > 1 && too_loud_ != 0 &&
+                        accumulate_for_two(carriers(), traces, drives, traces + stride, too_loud_);
+      if (!both) Broadcast<std::int16_t>::accumulate(drives, std::min(neurons, 2), traces, stride);
+      drives += 2 * block;
+      traces += 2 * stride;
+    } while ((neurons -= 2) > 0);
+  }
+
+ private:
+  std::uint32_t too_loud_ = 0;
 };
 
 template <class Operand>
@@ -113,31 +134,30 @@ template <class Operand>
 #ifndef __OPTIMIZE__
   return false;  // such a build cannot spare the registers
 #endif
-  if (shift < 2) return false;
-  const std::int32_t* next = sums;
-  const std::int32_t* end = sums + count;
-  Operand* to = drives;
   // SMMLAR rounds, shifts and adds `limit` at once. A saturated response leaves the loop early.
   // clang-format off
   asm volatile(
-      "1: ldm %[next], {r0-r3}\n"
+      "1: ldm %[sums]!, {r0-r3}\n"
       ".irp sum, r0, r1, r2, r3\n"
       "smmlar \\sum, \\sum, %[scale], %[limit]\n"
-      "cmp \\sum, %[limit], lsl #1\n"
-      "bhi 2f\n"
-      "ldrh \\sum, [%[lowest], \\sum, lsl #1]\n"
-      "strh \\sum, [%[to]], #2\n"
       ".endr\n"
-      "adds %[next], #16\n"
-      "cmp %[next], %[end]\n"
-      "blo 1b\n"
+      "cmp r0, %[limit], lsl #1\n"
+      "ittt ls\n"
+      ".irp index, r1, r2, r3\n cmpls \\index, %[limit], lsl #1\n .endr\n"
+      "bhi 2f\n"
+      ".irp index, r0, r1, r2, r3\n ldrh \\index, [%[lowest], \\index, lsl #1]\n .endr\n"
+      "pkhbt r0, r0, r1, lsl #16\n"
+      "pkhbt r1, r2, r3, lsl #16\n"
+      "stm %[drives]!, {r0, r1}\n"
+      "subs %[count], #4\n"
+      "bgt 1b\n"
       "2:\n"
-      : [next] "+&r"(next), [to] "+&r"(to)
-      : [end] "r"(end), [scale] "r"(1 << (32 - shift)), [limit] "r"(limit),
+      : [sums] "+&r"(sums), [drives] "+&r"(drives), [count] "+&r"(count)
+      : [scale] "r"(0x80000000U >> (shift - 1)), [limit] "r"(limit),
         [lowest] "r"(table.centre - limit)
       : "r0", "r1", "r2", "r3", "cc", "memory");
   // clang-format on
-  return next >= end;
+  return count <= 0;
 }
 
 }  // namespace qcortex::QCORTEX_KERNEL

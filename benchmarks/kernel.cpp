@@ -77,7 +77,8 @@ void measure(const char* precision) {
   static Workspace<Operand> w{};
   const Random random(1);
   for (int p = 0; p < block; ++p) w.patches[p] = &w.samples[p * size];
-  for (int i = 0; i < block * size; ++i) w.samples[i] = random.below(255, i) - 127;
+  // As large as the bytes of white patches and of unit weights are.
+  for (int i = 0; i < block * size; ++i) w.samples[i] = random.below(45, i) - 22;
   for (int i = 0; i < size * stride; ++i) w.weights[i] = i % stride < size ? w.samples[i % 997] : 0;
   std::copy_n(w.samples.begin(), w.drives.size(), w.drives.begin());
 

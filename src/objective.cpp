@@ -24,9 +24,9 @@ std::int64_t square(std::int64_t a) { return a * a; }
 std::int64_t cube(std::int64_t a) { return a * a * a / 1024; }
 
 constexpr std::array<ObjectiveDefinition, objective_count> definitions{{
-    {"cauchy", cauchy_slope, ratio(1, 1), true, 0, {8, 6}, {8, 6}, ratio(3, 100)},
-    {"abs", abs_slope, ratio(1, 1), true, 0, {8, 6}, {8, 6}, ratio(3, 100)},
-    {"exp", exp_slope, ratio(1, 1), true, 0, {8, 6}, {8, 6}, ratio(3, 100)},
+    {"cauchy", cauchy_slope, ratio(1, 1), true, 0, {8, 6}, {5, 3}, ratio(3, 100)},
+    {"abs", abs_slope, ratio(1, 1), true, 0, {8, 6}, {5, 3}, ratio(3, 100)},
+    {"exp", exp_slope, ratio(1, 1), true, 0, {8, 6}, {5, 3}, ratio(3, 100)},
     {"skewness", square, ratio(3, 10), false, 3, {16, 4}, {8, 1}, ratio(2, 10)},
     {"kurtosis", cube, ratio(4, 10), false, 4, {16, 0}, {8, -2}, ratio(1, 2)},
     {"squares", nullptr, ratio(8, 1), false, 0, {16, 4}, {8, 2}, ratio(1, 1)},

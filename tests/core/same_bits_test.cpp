@@ -54,6 +54,34 @@ TEST_CASE("kernels, shares, chunks and policies all give the same bits") {
   }
 }
 
+TEST_CASE("bytes give the same bits from the faintest patches to full scale") {
+  std::uint32_t trial = 0;
+  for (const int inputs : {2, 6, 40, 99, 300}) {
+    for (const int gain : {1, 2, 3, 5, 12}) {
+      ++trial;
+      CAPTURE(trial);
+      Settings settings = default_settings(inputs, std::min(inputs, 7), Precision::q8);
+      settings.window = 200;
+      settings.contrast_limit = unlimited_contrast;
+      if (trial % 2 == 0) {
+        settings.formats.drive = {8, 6};
+        settings.formats.trace.fraction = 10;
+      }
+      Stream stream = sparse_stream(inputs, 650, trial);
+      for (Samples& patch : stream) {
+        for (std::int16_t& value : patch) value = saturate(value * gain, INT16_MAX);
+      }
+      Rig plain(settings, general_engine(kernel_count() - 1));
+      plain.learn(stream);
+      for (int kernel = 0; kernel < kernel_count(); ++kernel) {
+        Rig other(settings, q8_engine(kernel));
+        other.learn(stream, 200);
+        REQUIRE(other.state() == plain.state());
+      }
+    }
+  }
+}
+
 TEST_CASE("every kernel's responses are the exact products") {
   for (const int inputs : {1, 15, 16, 17, 99}) {
     for (int kernel = 0; kernel < kernel_count(); ++kernel) {

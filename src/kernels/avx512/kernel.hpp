@@ -2,6 +2,8 @@
 
 #include <immintrin.h>
 
+#include <algorithm>
+#include <cstddef>
 #include <cstdint>
 
 #include "kernels/wide/vectors.hpp"
@@ -21,7 +23,21 @@ struct Multiplier {
   static constexpr int depth = 4 / sizeof(Cell);
   static constexpr int bias = sizeof(Cell) == 1 ? 128 : 0;
 
-  static auto cells(Vector<Operand, width * depth> values) { return values; }
+  static auto cells(Vector<Operand, width * depth> values) { return values ^ Cell(bias); }
+
+  /// The bytes of two vectors of 16-bit values.
+  static auto narrow(auto low, auto high) {
+    const auto packed = _mm512_packs_epi16(__m512i(low), __m512i(high));
+    return __builtin_shufflevector(packed, packed, 0, 2, 4, 6, 1, 3, 5, 7);
+  }
+
+  static Sums start(const auto* words, int count, int step) {
+    Sums biased{};
+    for (; count > 0; --count, words += step) {
+      biased += add(Sums{}, _mm512_set1_epi8(Cell(bias)), Cells(*words));
+    }
+    return -biased;
+  }
 
   // In assembly, because GCC 12 copies the sums around the intrinsics.
   [[gnu::always_inline]] static Sums add(Sums sums, Cells neuron, Cells panel) {
@@ -34,11 +50,18 @@ struct Multiplier {
   }
 };
 
-/// The first `bytes` of a vector, at least one and at most all, and zeros for the rest.
 template <class Values>
-[[gnu::always_inline]] inline Values load_part(const void* from, int bytes) {
-  return Values(_mm512_maskz_loadu_epi8(~std::uint64_t{0} >> (64 - bytes), from));
-}
+struct Part {
+  Part(int first, int length)
+      : offset(2 * std::min(first, length)),
+        mask(_bzhi_u32(~0U, std::clamp(length - first, 0, 32))) {}
+  Values operator()(const void* row) const {
+    return Values(_mm512_maskz_loadu_epi16(mask, static_cast<const char*>(row) + offset));
+  }
+
+  std::ptrdiff_t offset;
+  __mmask32 mask;
+};
 
 }  // namespace qcortex::QCORTEX_KERNEL
 

@@ -4,6 +4,7 @@
 
 #include <arm_neon.h>
 
+#include <algorithm>
 #include <cstdint>
 
 #include "kernels/wide/vectors.hpp"
@@ -45,14 +46,41 @@ struct Multiplier<std::int8_t> {
   static constexpr int depth = 4;
   static constexpr int bias = 0;
 
+  /// The bytes of two vectors of 16-bit values.
+  static auto narrow(auto low, auto high) { return vuzp1q_s8(Cells(low), Cells(high)); }
+
   [[gnu::always_inline]] static Sums add(Sums sums, Cells neuron, Cells panel) {
     return vdotq_s32(sums, neuron, panel);
   }
 };
 #endif
 
+/// NEON has no masked loads.
+template <class Values>
+struct Part {
+  static constexpr int size = sizeof(Values);
+
+  Part(int first, int length)
+      : offset(2 * std::min(first, length)), bytes(std::min(2 * length - offset, size)) {}
+  Values operator()(const void* row) const {
+    const char* from = static_cast<const char*>(row) + offset;
+    if (bytes == size) return load<Values>(from);
+    char copy[size] = {};
+    int done = 0;
+#pragma GCC unroll 4
+    for (int piece = size / 2; piece > 1; piece /= 2) {
+      if ((bytes & piece) == 0) continue;
+      __builtin_memcpy(copy + done, from + done, piece);
+      done += piece;
+    }
+    return load<Values>(copy);
+  }
+
+  int offset;
+  int bytes;
+};
+
 }  // namespace qcortex::QCORTEX_KERNEL
 
-#include "kernels/wide/unmasked.hpp"
-
 #include "kernels/wide/broadcast.hpp"
+#include "kernels/wide/look_up.hpp"

@@ -27,6 +27,18 @@ template <class Value>
   __builtin_memcpy(to, &value, sizeof value);
 }
 
+/// Reads the 16-bit values of any row from `first` on, where they fill a vector. An instruction set
+/// has a `Part` like it for rows of `length` that may end sooner, which gives zeros past the end.
+template <class Values>
+struct Whole {
+  Whole(int first, int /*length*/) : offset(2 * first) {}
+  Values operator()(const void* row) const {
+    return load<Values>(static_cast<const char*>(row) + offset);
+  }
+
+  std::ptrdiff_t offset;
+};
+
 /// Element i of the result is element `Source(i)` of `a` followed by `b`.
 template <auto Source, class Any>
 [[gnu::always_inline]] inline Any shuffle(Any a, Any b) {

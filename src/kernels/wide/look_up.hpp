@@ -1,29 +1,12 @@
 #pragma once
 
-// For instruction sets with neither masked loads nor a large table look-up.
+// For instruction sets that cannot hold a table in registers.
 
 #include <cstdint>
 
 #include "kernels/drive_table.hpp"
-#include "kernels/wide/vectors.hpp"
 
 namespace qcortex::QCORTEX_KERNEL {
-
-/// The first `bytes` of a vector, at least one and at most all, and zeros for the rest.
-template <class Values>
-[[gnu::always_inline]] inline Values load_part(const void* from, int bytes) {
-  constexpr int size = sizeof(Values);
-  if (bytes == size) return load<Values>(from);
-  char copy[size] = {};
-  int done = 0;
-#pragma GCC unroll 8
-  for (int piece = size / 2; piece > 0; piece /= 2) {
-    if ((bytes & piece) == 0) continue;
-    __builtin_memcpy(copy + done, static_cast<const char*>(from) + done, piece);
-    done += piece;
-  }
-  return load<Values>(copy);
-}
 
 /// Rounds in vectors, and only then reads the table.
 template <class Operand>

@@ -23,6 +23,13 @@ target_link_libraries(qcortex_headers PRIVATE fmt::fmt Eigen3::Eigen nlohmann_js
 target_precompile_headers(qcortex_headers PRIVATE <Eigen/Core> <fmt/format.h> <nlohmann/json.hpp>
                           <chrono> <filesystem> <functional> <map> <memory> <optional> <span>)
 
+# For files with loops to vectorise, which give the same bits whether or not the processor can fuse.
+# A precompiled header would bring its own flags.
+function(qcortex_vectorise)
+  set_source_files_properties(${ARGN} PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+                              COMPILE_OPTIONS "-O3;-ffp-contract=off;-fno-trapping-math")
+endfunction()
+
 # Each layer is one library, qcortex_host_LAYER, that may use only the layers before it.
 set(layers support numerics io model device studies cli)
 set(layers_below)

@@ -25,7 +25,14 @@ Settings with_q16_formats(Settings settings) {
 
 std::string precision_name(const Design& design) {
   const auto is = [&](Precision precision) {
-    return design.settings.formats == preset_formats(precision, design.settings.objective);
+    const Objective objective = design.settings.objective;
+    Formats formats = preset_formats(precision, objective);
+    if (design.settings.formats == formats) return true;
+    // Stored models of q8 may have the drives of q16.
+    formats.drive = definition(objective).drive_q16;
+    formats.trace.fraction =
+        static_cast<std::int8_t>(formats.input.fraction + formats.drive.fraction);
+    return definition(objective).bounded && design.settings.formats == formats;
   };
   if (design.floating) return "float";
   if (is(Precision::q16)) return "q16";

@@ -39,7 +39,7 @@ void Estimator::partial_fit(MatrixView samples) {
   feed.in_order = true;
   if (!model_) {
     feed.pca.highpass = feed.pca.highpass.value_or(0);  // one piece cannot show what is drift
-    const Plan plan = fresh_plan(settings);
+    const Plan plan = fresh_plan(settings, machine_);
     model_ = run_plan(plan, *make_trainer(plan.start, machine_)).model;
     return;
   }
@@ -58,7 +58,7 @@ void Estimator::partial_fit(MatrixView samples) {
   } else {
     // As from a pipe: every row, and no judgement of a piece that may be one row long.
     const auto source = join_signals({*feed.samples});
-    white = WhiteReader(*source, whitening.get(), feed.threads).next(samples.rows());
+    white = WhiteReader(whitening.get(), feed.threads).next(*source, samples.rows());
     plan.feed = feed_from_rows(view(white), 0, true);
   }
   const std::uint64_t learned = model_->counters.patches;
@@ -102,7 +102,8 @@ void Estimator::save(const std::string& path) const {
 
 void Estimator::fit_afresh(const LearnSettings& settings) {
   const CallbackScope scope(callbacks_);
-  const Plan plan = fresh_plan(settings);
+  Plan plan = fresh_plan(settings, machine_);
+  plan.skip_rehearsed();
   RunResult result = run_plan(plan, *make_trainer(plan.start, machine_));
   for (const std::string& caution : result.cautions) note(caution);
   model_ = std::move(result.model);

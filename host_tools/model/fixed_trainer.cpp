@@ -1,5 +1,7 @@
 #include "host_tools/model/fixed_trainer.hpp"
 
+#include <algorithm>
+#include <functional>
 #include <nlohmann/json.hpp>
 
 namespace qcortex::host {
@@ -7,14 +9,18 @@ namespace qcortex::host {
 void FixedTrainer::load(RowsView rows) {
   saturated_.resize(rows.rows());
   learner_.admit(rows, Use::learning, patches_.reserve(rows.size()), saturated_.data());
+  any_saturated_ = std::ranges::any_of(saturated_, std::identity{});
 }
 
 void FixedTrainer::present(std::span<const std::uint32_t> order) {
   const std::size_t inputs = learner_->settings().inputs;
-  for (const std::uint32_t row : order) {
-    while (!device_.offer(patches_.data() + row * inputs, saturated_[row])) drain();
+  const std::int16_t* patches = patches_.data();
+  for (auto row = order.begin(); row != order.end(); drain()) {
+    while (row != order.end() &&
+           device_.offer(patches + *row * inputs, any_saturated_ ? saturated_[*row] : 0)) {
+      ++row;
+    }
   }
-  drain();
 }
 
 void FixedTrainer::drain() {

@@ -36,6 +36,7 @@ class FixedTrainer final : public Trainer {
   firmware::Device device_;
   LargeBuffer<std::int16_t> patches_;
   std::vector<std::uint16_t> saturated_;  ///< for each of the patches
+  bool any_saturated_ = false;
   int kernel_;
   std::uint64_t saturated_before_;
 };

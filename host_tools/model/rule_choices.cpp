@@ -8,6 +8,7 @@
 
 #include "host_tools/model/batch.hpp"
 #include "host_tools/model/word_length.hpp"
+#include "host_tools/numerics/pca/whitening.hpp"
 #include "host_tools/support/error.hpp"
 #include "qcortex/engine.hpp"
 
@@ -112,6 +113,16 @@ void read_constants(const RuleChoices& choices, Settings& s) {
   make_room(choices, s);
 }
 
+void suit_recording(Settings& s, Content content) {
+  if (content == Content::recording) {
+    s.anneal = std::max<std::uint32_t>(s.anneal, 600);
+  } else {
+    s.anneal = std::min<std::uint32_t>(s.anneal, 32 + 4 * s.inputs);
+    // The floor halves with every half pass, or more slowly where that is only a few updates.
+    s.fine = std::min(s.fine, std::clamp<std::uint32_t>(s.rows / 4096, 3, 6));
+  }
+}
+
 /// Whether `choices` name the setting that `describe` calls `key`.
 bool is_given(const RuleChoices& c, const std::string& key) {
   const std::map<std::string, bool> given{{"precision", !!c.precision},
@@ -143,7 +154,11 @@ int kernel_named(std::string_view name) {
   return index_of(names_of(kernel_count(), kernel_name), name, "kernel");
 }
 
-Design make_design(const RuleChoices& choices, int inputs, std::uint64_t rows) {
+Content content_under(const Whitening* whitening) {
+  return whitening != nullptr && whitening->side == 0 ? Content::recording : Content::unknown;
+}
+
+Design make_design(const RuleChoices& choices, int inputs, std::uint64_t rows, Content content) {
   if (inputs > max_inputs) fail("{} inputs are too many: the limit is {}", inputs, max_inputs);
   const std::string precision = choices.precision.value_or("q16");
   index_of(std::array<std::string_view, 3>{"q16", "q8", "float"}, precision, "precision");
@@ -157,6 +172,10 @@ Design make_design(const RuleChoices& choices, int inputs, std::uint64_t rows) {
       chosen(choices.objective, "objective", objective_names(), Objective::cauchy), decorrelation,
       choices.batch ? 0 : std::min<std::uint64_t>(rows, UINT32_MAX));
   if (choices.batch) settings = full_batch(settings);
+  const bool recording = content != Content::unknown && settings.rows != 0 &&
+                         decorrelation == Decorrelation::constraint &&
+                         definition(settings.objective).bounded;
+  if (recording) suit_recording(settings, content);
   settings.seed = choices.seed.value_or(1);
   read_constants(choices, settings);
   if (is_given(choices, "lambda") && decorrelation != Decorrelation::penalty) {
@@ -165,6 +184,11 @@ Design make_design(const RuleChoices& choices, int inputs, std::uint64_t rows) {
   if (is_given(choices, "formats")) {
     if (precision == "float") fail("`bits` and `rounding` need `precision` q16 or q8");
     settings.formats = with_word_lengths(settings, read_word_lengths(choices));
+  }
+  // A recording is white only with its peaks, which a narrow format could not hold anyway.
+  const bool holds_peaks = settings.formats.input.bits - settings.formats.input.fraction >= 8;
+  if (recording && holds_peaks && !is_given(choices, "contrast-limit")) {
+    settings.contrast_limit = unlimited_contrast;
   }
   require_sound(settings);
   return {settings, precision == "float"};

@@ -10,6 +10,8 @@
 
 namespace qcortex::host {
 
+struct Whitening;
+
 /// What a user asks of the rule. Whatever is left out suits the size of the network.
 struct RuleChoices {
   std::optional<std::string> precision = {};  ///< "q16", "q8" or "float"
@@ -28,9 +30,20 @@ struct RuleChoices {
   std::map<std::string, double> constants = {};  ///< by their names in `rule_constants`
 };
 
+/// What the defaults may count on in the rows of a file.
+enum class Content {
+  unknown,
+  recording,      ///< real sources are often faint, and take long to fall into place
+  clear_sources,  ///< a recording whose sources `rehearse` finds at once
+};
+
+/// `Content::recording` if the whitening, which may be null, is of signals.
+Content content_under(const Whitening* whitening);
+
 /// Refuses a design that the core cannot run, naming the cause. `rows` are those of a file that
 /// will be shuffled and repeated, or 0.
-Design make_design(const RuleChoices& choices, int inputs, std::uint64_t rows = 0);
+Design make_design(const RuleChoices& choices, int inputs, std::uint64_t rows = 0,
+                   Content content = Content::unknown);
 
 /// Refuses choices that contradict `saved`, the design of a model that is to go on learning.
 void require_same_design(const RuleChoices& choices, const Design& saved);

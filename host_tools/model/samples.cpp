@@ -2,14 +2,12 @@
 
 #include <bit>
 
+#include "host_tools/support/widest.hpp"
 #include "qcortex/settings.hpp"
 
 namespace qcortex::host {
 
-#ifdef __x86_64__
-[[gnu::target_clones("arch=x86-64-v4", "avx2", "default")]]
-#endif
-void to_samples(std::span<const float> values, std::int16_t* samples) {
+QCORTEX_WIDEST void to_samples(std::span<const float> values, std::int16_t* samples) {
   constexpr float limit = largest(SampleFormat{});
   constexpr float rounder = 0x1.8p23F;  // adding it leaves the nearest integer in the low bits
   for (std::size_t i = 0; i < values.size(); ++i) {

@@ -45,12 +45,13 @@ Plan read_plan(const Arguments& arguments, std::optional<Model> saved) {
     return resumed_plan(settings, *std::move(saved), arguments.text("resume"));
   }
   if (arguments.has("weights")) settings.weights = load_weights(arguments.text("weights"));
-  return fresh_plan(settings);
+  return fresh_plan(settings, read_machine(arguments));
 }
 
-std::unique_ptr<Trainer> chosen_trainer(const Arguments& arguments, const Model& start) {
-  auto board = make_board_trainer(arguments, start);
-  return board ? std::move(board) : make_trainer(start, read_machine(arguments));
+std::unique_ptr<Trainer> chosen_trainer(const Arguments& arguments, Plan& plan) {
+  if (auto board = make_board_trainer(arguments, plan.start)) return board;
+  if (!arguments.has("record")) plan.skip_rehearsed();
+  return make_trainer(plan.start, read_machine(arguments));
 }
 
 std::optional<Recording> start_recording(const Arguments& arguments, const Plan& plan) {
@@ -112,7 +113,7 @@ int learn(const Arguments& given) {
   // Fetching a checkpoint can hold a serial line up for a second.
   const bool seldom = arguments.has("port") && !arguments.has("checkpoint-every");
   ModelSaver saver(output, resumed, seldom ? 60 : arguments.number("checkpoint-every", 0, 1e9));
-  const auto trainer = chosen_trainer(arguments, plan.start);
+  const auto trainer = chosen_trainer(arguments, plan);
 
   catch_interrupts();
   const RunResult result = run_plan(plan, *trainer, &saver, recording ? &*recording : nullptr);

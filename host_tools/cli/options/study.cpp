@@ -2,7 +2,6 @@
 
 #include "host_tools/cli/options/input.hpp"
 #include "host_tools/cli/options/rule.hpp"
-#include "host_tools/model/recording_design.hpp"
 #include "host_tools/studies/comparison/judge.hpp"
 #include "host_tools/support/error.hpp"
 
@@ -32,8 +31,8 @@ Study open_study(const Arguments& arguments) {
   const bool pipe = feed.paths.front() == "-";
   const auto design_for_data = [&] {
     const bool shuffled_file = is_recording(data) && !feed.in_order && !pipe;
-    return design_for(read_rule_choices(arguments), static_cast<int>(data.train.cols()),
-                      shuffled_file ? data.train.rows() : 0, data.whitening.get());
+    return make_design(read_rule_choices(arguments), static_cast<int>(data.train.cols()),
+                       shuffled_file ? data.train.rows() : 0, content_under(data.whitening.get()));
   };
   Design design = design_for_data();
   // How many patches it takes not to overfit follows from the design, and so from the data.

@@ -1,5 +1,7 @@
 #include "host_tools/io/checks/excerpt.hpp"
 
+#include <algorithm>
+#include <bit>
 #include <utility>
 
 namespace qcortex::host {
@@ -27,6 +29,11 @@ std::uint64_t rows_in(const Stretches& stretches) {
   std::uint64_t rows = 0;
   for (const Stretch& stretch : stretches) rows += stretch.count;
   return rows;
+}
+
+Eigen::Index block_rows(const SignalSource& source, Reach reach) {
+  const unsigned values = reach == Reach::cache ? 1 << 15 : 1 << 20;
+  return std::max(512U, std::bit_floor(values / source.info().columns));
 }
 
 Stretches Excerpt::leave_out(const Stretches& stretches) {

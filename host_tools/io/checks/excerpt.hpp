@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -15,11 +14,15 @@ void append(Stretches& stretches, Stretch rows);
 Stretches united(Stretches stretches);
 std::uint64_t rows_in(const Stretches& stretches);
 
-/// Calls `visit(block, first)` for blocks that fit the cache, from the first row to the last.
+/// What a block of rows is sized for: to stay in the cache, or to be worth sharing out.
+enum class Reach { cache, threads };
+Eigen::Index block_rows(const SignalSource& source, Reach reach);
+
+/// Calls `visit(block, first)` for each block, from the first row to the last.
 template <class View, class Visit>
 void for_each_block(SignalSource& source, View (SignalSource::*read)(Eigen::Index),
-                    const Visit& visit) {
-  const Eigen::Index block = std::max(512, (1 << 15) / source.info().columns);
+                    const Visit& visit, Reach reach = Reach::cache) {
+  const Eigen::Index block = block_rows(source, reach);
   Progress progress("reading", source.info().rows.value_or(0));
   source.seek(0);
   for (std::uint64_t first = 0;;) {
@@ -44,6 +47,7 @@ class Excerpt final : public SignalSource {
   const SignalInfo& info() const override { return info_; }
   RowsView next(Eigen::Index most) override;
   MatrixView next_exact(Eigen::Index most) override;
+  bool holds_floats() const override { return whole_.holds_floats(); }
   void seek(std::uint64_t row) override;
 
  private:

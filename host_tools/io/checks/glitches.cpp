@@ -41,10 +41,14 @@ Matrix even_sample(SignalSource& source, std::uint64_t length, Index count) {
   const std::uint64_t step = length / count;
   const auto place = [&](Index i) { return i * length / count + Random(0).below(step, i); };
   Index done = 0;
-  for_each_block(source, &SignalSource::next_exact, [&](MatrixView rows, std::uint64_t first) {
-    for (; done < count && place(done) < first + rows.rows(); ++done) {
-      sample.row(done) = rows.row(static_cast<Index>(place(done) - first));
-    }
+  for_each_block(source, &SignalSource::next_stored, [&](AnyRows block, std::uint64_t first) {
+    block.visit([&](const auto& rows) {
+      for (; done < count; ++done) {
+        const auto at = static_cast<Index>(place(done) - first);
+        if (at >= rows.rows()) break;
+        sample.row(done) = rows.row(at).template cast<double>();
+      }
+    });
   });
   return sample;
 }
@@ -246,22 +250,20 @@ Stretches find_glitches(SignalSource& source, int threads) {
   const Bulk bulk = whiten_bulk(even_sample(source, length, count), threads);
 
   const Rows sphere = bulk.sphere.transpose().cast<float>();
+  const Centring centring(bulk.mean, bulk.gains);
   FarRows far(bulk);
-  Rows scaled;
-  Rows white;
-  for_each_block(source, &SignalSource::next_exact, [&](MatrixView rows, std::uint64_t first) {
-    scaled.resize(rows.rows(), channels);
-    white.resize(rows.rows(), channels);
+  std::vector<float> powers;  // NaN where they overflow
+  const auto sort_out = [&](AnyRows rows, std::uint64_t first) {
+    powers.resize(rows.rows());
+    project<float>(
+        rows.rows(), [&](Index i, auto out) { centring.apply(rows, i, out); }, sphere,
+        [&](Index i, const auto& white) { row_powers(white, &powers[i]); }, threads);
     for (Index i = 0; i < rows.rows(); ++i) {
-      scaled.row(i) = (rows.row(i) - bulk.mean).cwiseProduct(bulk.gains).cast<float>();
+      if (powers[i] < loud_power(channels)) continue;
+      far.add(rows.row(i), first + i, !(powers[i] < far_power(channels)));
     }
-    multiply(scaled, sphere, white, threads);
-    for (Index i = 0; i < rows.rows(); ++i) {
-      const double power = white.row(i).squaredNorm();  // NaN if it overflowed
-      if (power < loud_power(channels)) continue;
-      far.add(rows.row(i), first + i, !(power < far_power(channels)));
-    }
-  });
+  };
+  for_each_block(source, &SignalSource::next_stored, sort_out, Reach::threads);
   return far.glitches(length);
 }
 

@@ -1,6 +1,7 @@
 #include "host_tools/io/checks/screening.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <string>
 #include <utility>
 
@@ -29,15 +30,15 @@ std::string describe(const Stretches& stretches, std::string_view kind) {
 }
 
 /// A glance that no frozen run escapes.
-bool repeats_values(const RowsView& rows) {
+template <class View>
+bool repeats_values(const View& rows) {
+  bool repeats = false;
   for (Index i = 3; i < rows.rows(); i += 8) {
-    const auto row = rows.row(i).array();
-    if (((row - rows.row(i - 1).array()).abs() + (row - rows.row(i - 3).array()).abs())
-            .minCoeff() == 0) {
-      return true;
+    for (Index j = 0; j < rows.cols(); ++j) {
+      if (rows(i, j) == rows(i - 1, j)) repeats = repeats || rows(i, j) == rows(i - 3, j);
     }
   }
-  return false;
+  return repeats;
 }
 
 }  // namespace
@@ -61,17 +62,20 @@ void Screening::leave_out_gaps() {
   Stretches gaps;
   Eigen::Array<Index, 1, Eigen::Dynamic> missing;
   missing.setZero(source_->info().columns);
-  for_each_block(excerpt_, &SignalSource::next, [&](RowsView rows, std::uint64_t first) {
-    if ((rows.array() * 0).sum() == 0) {  // unlike hasNaN, this is vectorised
-      may_be_frozen_ = may_be_frozen_ || repeats_values(rows);
-      return;
-    }
-    may_be_frozen_ = true;
-    missing += rows.array().isNaN().colwise().count();
-    for (Index i = 0; i < rows.rows(); ++i) {
-      if (rows.row(i).hasNaN()) append(gaps, {first + i, 1});
-    }
+  double squares = 0;
+  for_each_block(excerpt_, &SignalSource::next_stored, [&](AnyRows block, std::uint64_t first) {
+    const double more = sum_of_squares(block);
+    squares += more;
+    block.visit([&](const auto& rows) {
+      may_be_frozen_ = may_be_frozen_ || std::isnan(more) || repeats_values(rows);
+      if (!std::isnan(more)) return;
+      missing += rows.array().isNaN().colwise().count();
+      for (Index i = 0; i < rows.rows(); ++i) {
+        if (rows.row(i).hasNaN()) append(gaps, {first + i, 1});
+      }
+    });
   });
+  mean_square_ = squares / static_cast<double>(length()) / source_->info().columns;
   if (Index column = 0; rows_in(gaps) == length()) {
     const Index most = missing.maxCoeff(&column);
     fail("every row of {} has NaN, and column {} has it in {} rows; `columns` chooses the channels",
@@ -101,6 +105,7 @@ void Screening::leave_out_faults_and_drift(int block) {
 
 void Screening::leave_out(const Stretches& stretches, std::string_view kind) {
   if (stretches.empty()) return;
+  mean_square_.reset();
   note(fmt::format("{}: left out {}", source_->info().name,
                    describe(excerpt_.leave_out(stretches), kind)));
 }

@@ -24,6 +24,8 @@ class Screening {
   SignalSource& unfiltered() { return excerpt_; }
   std::uint64_t length() const { return excerpt_.info().rows.value_or(0); }
   std::uint64_t in_whole(std::uint64_t row) const { return excerpt_.in_whole(row); }
+  /// Of all values, if it is known without another pass.
+  std::optional<double> mean_square() const { return mean_square_; }
 
   void leave_out_frozen();
   /// Frozen stretches and glitches.
@@ -39,6 +41,7 @@ class Screening {
   Excerpt excerpt_;
   std::optional<Highpass> highpass_;
   int threads_;
+  std::optional<double> mean_square_;
   bool may_be_frozen_ = false;
   bool may_have_glitches_ = true;
 };

@@ -8,6 +8,7 @@
 
 #include "host_tools/io/checks/excerpt.hpp"
 #include "host_tools/numerics/linalg/product.hpp"
+#include "host_tools/numerics/pca/moments.hpp"
 #include "qcortex/random.hpp"
 
 namespace qcortex::host {
@@ -111,31 +112,32 @@ std::optional<std::string> why_not_white(RowsView rows) {
   return fault;
 }
 
-bool is_white_but_for_chance(SignalSource& source, int threads) {
-  const Index size = source.info().columns;
-  const auto count = static_cast<double>(source.info().rows.value_or(0));
-  Matrix products = Matrix::Zero(size, size);
-  Eigen::RowVectorXd sums = Eigen::RowVectorXd::Zero(size);
+bool is_white_but_for_chance(Screening& recording, int threads) {
+  const int size = recording.rows().info().columns;
+  const auto columns = static_cast<double>(size);
+  const auto count = static_cast<double>(recording.length());
+  // Laplace sources average size (size + 5) / count. Among few rows, chance would excuse anything.
+  const double by_chance = std::min((1.2 * columns * (columns + 15) + 40) / count, 0.1 * columns);
+  if (columns * std::pow(recording.mean_square().value_or(1) - 1, 2) > by_chance) return false;
+
+  const Centring as_they_are(Eigen::RowVectorXd::Zero(size));
+  MomentSum<float> sum(size, threads);
+  Eigen::ArrayXf powers;
   double peaks = 0;  // the power that rows have beyond a length of 8 in every column
-  source.seek(0);
-  for (double done = 0; done < count;) {
-    const RowsView rows = source.next(std::max<Index>(2048, (1 << 15) / size));
-    if (rows.rows() == 0) return false;
-    products += gram(rows, threads).cast<double>();
-    sums += product(Rows::Ones(1, rows.rows()).eval(), rows).cast<double>();
-    for (Index i = 0; i < rows.rows(); ++i) {
-      peaks += std::max(0.0, rows.row(i).squaredNorm() - 64.0 * static_cast<double>(size));
-    }
-    done += static_cast<double>(rows.rows());
-    if (!(products.diagonal().maxCoeff() < 2 * count)) return false;
-  }
+  const auto add = [&](AnyRows rows, std::uint64_t /*first*/) {
+    powers.resize(rows.rows());
+    sum.add(rows.rows(), [&](Index first, Eigen::Ref<Rows> out) {
+      as_they_are.apply(rows, first, out);
+      row_powers(out, &powers[first]);
+    });
+    peaks += (powers - 64.0F * static_cast<float>(size)).max(0).sum();
+  };
+  for_each_block(recording.rows(), &SignalSource::next_stored, add, Reach::threads);
   // Input that is taken as white has its peaks cut down, and would then be white no longer.
   if (peaks > 0.25 * count) return false;
-  const double misfit = (products / count - Matrix::Identity(size, size)).squaredNorm() +
-                        (sums / count).squaredNorm();
-  // Laplace sources average size (size + 5) / count. Among few rows, chance would excuse anything.
-  const auto columns = static_cast<double>(size);
-  return misfit < std::min((1.2 * columns * (columns + 15) + 40) / count, 0.1 * columns);
+  const Moments moments = sum.finish(Vector::Zero(size));
+  const Matrix excess = moments.covariance - Matrix::Identity(size, size);
+  return excess.squaredNorm() + moments.mean.squaredNorm() < by_chance;
 }
 
 }  // namespace qcortex::host

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "host_tools/io/readers/signal_source.hpp"
+#include "host_tools/io/checks/screening.hpp"
 
 namespace qcortex::host {
 
@@ -12,8 +12,8 @@ namespace qcortex::host {
 /// for. White rows take one look at a small sample.
 std::optional<std::string> why_not_white(RowsView rows);
 
-/// Whether all of `source` is as white as that many rows of white sources are by chance, so that
+/// Whether all of `recording` is as white as that many rows of white sources are by chance, so that
 /// its own PCA would make nothing more accurate, and owes little of that to a few peaks.
-bool is_white_but_for_chance(SignalSource& source, int threads);
+bool is_white_but_for_chance(Screening& recording, int threads);
 
 }  // namespace qcortex::host

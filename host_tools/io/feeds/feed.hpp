@@ -59,7 +59,7 @@ class Feed {
   /// Asks images for about this many different patches in each million, in place of 40,000.
   /// Call it before `skip` and `next`.
   virtual void ask_for_distinct(std::uint32_t /*patches*/) {}
-  /// Passes over the first `patches` of the sequence. Call it before `next`.
+  /// Goes to the place after the first `patches` of the sequence. A pipe can do so only at first.
   virtual void skip(std::uint64_t patches) = 0;
   /// The pass stays valid until the next call. A pipe throws at bad input, once it has delivered
   /// the whole patches before it.

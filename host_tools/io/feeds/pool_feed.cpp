@@ -1,6 +1,7 @@
 #include "host_tools/io/feeds/pool_feed.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <numeric>
 #include <utility>
 
@@ -10,6 +11,15 @@ namespace qcortex::host {
 namespace {
 
 constexpr std::uint32_t shuffle_label = 0x53485546;  // apart from the learner's draws
+
+void shuffle(std::vector<std::uint32_t>& order, std::size_t size, Random random) {
+  order.resize(size);
+  for (std::uint32_t next = 0; next < size; ++next) {
+    const std::uint32_t place = random.below(next + 1, next);
+    order[next] = order[place];
+    order[place] = next;
+  }
+}
 
 class RowsFeed final : public PoolFeed {
  public:
@@ -27,7 +37,7 @@ class RowsFeed final : public PoolFeed {
 
 }  // namespace
 
-Eigen::Index most_pool_rows(int inputs) { return std::min(12'000'000 / inputs, 1 << 19); }
+Eigen::Index most_pool_rows(int inputs) { return std::min(12'000'000 / inputs, 1 << 20); }
 
 PoolFeed::PoolFeed(FeedFacts facts, std::uint32_t seed, bool shuffled)
     : Feed(std::move(facts)), seed_(seed), shuffled_(shuffled) {}
@@ -49,18 +59,31 @@ Pass PoolFeed::next() {
 
   order_.resize(size(pool));
   if (shuffled_) {
-    const Random random = Random(seed_).fork(shuffle_label).fork(pass_);
-    for (std::uint32_t row = 0; row < order_.size(); ++row) {
-      const std::uint32_t place = random.below(row + 1, row);
-      order_[row] = order_[place];
-      order_[place] = row;
-    }
+    deal();
   } else if (fresh) {
     std::iota(order_.begin(), order_.end(), 0);
   }
   ++pass_;
   return {RowsView(rows_, std::ssize(order_), inputs()),
           std::span(order_).subspan(std::exchange(skipped_, 0)), fresh};
+}
+
+void PoolFeed::deal() {
+  constexpr std::size_t hand = 8;
+  const std::size_t rows = order_.size();
+  const Random random = Random(seed_).fork(shuffle_label);
+  if (deck_.size() != rows + hand) {
+    shuffle(deck_, rows, random.fork(0));
+    for (std::size_t i = 0; i < hand; ++i) deck_.push_back(deck_[i]);
+  }
+  const std::size_t cut = random.fork(1).below(rows, pass_);
+  const auto copy = [&](std::size_t from, std::size_t count, std::size_t to) {
+    from += cut;
+    std::memcpy(&order_[to], &deck_[from < rows ? from : from - rows], count * sizeof deck_[0]);
+  };
+  shuffle(hands_, rows / hand, random.fork(2).fork(pass_));
+  for (std::size_t i = 0; i < hands_.size(); ++i) copy(hands_[i] * hand, hand, i * hand);
+  if (const std::size_t left = rows % hand) copy(rows - left, left, rows - left);
 }
 
 std::unique_ptr<Feed> feed_from_rows(RowsView rows, std::uint32_t seed, bool in_order) {

@@ -24,12 +24,18 @@ class PoolFeed : public Feed {
   virtual std::uint64_t period() const { return 1; }
 
  private:
+  /// Shuffling every row for every pass would cost as much as a narrow layer takes to learn from
+  /// it. So the rows are shuffled once, and each pass cuts that deck and shuffles hands of it.
+  void deal();
+
   std::uint32_t seed_;
   bool shuffled_;
   std::uint64_t pass_ = 0;
   std::uint64_t skipped_ = 0;  ///< patches of the coming pass
   std::optional<std::uint64_t> loaded_;
   const float* rows_ = nullptr;
+  std::vector<std::uint32_t> deck_;  ///< and then its first hand again
+  std::vector<std::uint32_t> hands_;
   std::vector<std::uint32_t> order_;
 };
 

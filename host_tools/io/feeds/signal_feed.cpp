@@ -5,7 +5,6 @@
 #include "host_tools/io/checks/whiteness.hpp"
 #include "host_tools/io/feeds/feeds.hpp"
 #include "host_tools/io/feeds/pool_feed.hpp"
-#include "host_tools/io/feeds/pool_store.hpp"
 #include "host_tools/io/feeds/white_reader.hpp"
 #include "host_tools/io/whitening/estimate.hpp"
 #include "host_tools/numerics/pca/pca.hpp"
@@ -22,75 +21,63 @@ using Eigen::Index;
 /// turn, so that every pool spans the whole recording.
 class SignalPools {
  public:
-  SignalPools(std::unique_ptr<Screening> recording, const Whitening* whitening, int threads)
+  SignalPools(std::unique_ptr<Screening> recording, const Whitening* whitening,
+              const FeedSettings& settings)
       : recording_(std::move(recording)),
-        reader_(recording_->rows(), whitening, threads),
+        inputs_(whitening != nullptr ? whitening->kept() : recording_->rows().info().columns),
         rows_(recording_->length()),
-        wide_(whitening != nullptr && whitening->raw() > 128) {
-    const Index most = most_pool_rows(inputs());
-    if (std::cmp_less_equal(rows_, most)) {
-      whole_ = read(0, static_cast<Index>(rows_)).data();
-    } else {
-      run_ = most / 2 / runs_per_pool;
-      count_ = (rows_ - 1) / (run_ * runs_per_pool) + 1;
-    }
-  }
+        run_(most_pool_rows(inputs_) / 2 / runs_per_pool),
+        count_(std::cmp_less_equal(rows_, most_pool_rows(inputs_))
+                   ? 1
+                   : (rows_ - 1) / (run_ * runs_per_pool) + 1),
+        // Dealt pools are whitened again on every pass.
+        reader_(whitening, settings.threads,
+                count_ > 1 && !settings.in_order ? Accuracy::of_samples : Accuracy::of_floats) {}
 
-  int inputs() const { return reader_.inputs(); }
+  int inputs() const { return inputs_; }
   std::uint64_t rows() const { return rows_; }
   std::uint64_t count() const { return count_; }
-
   std::uint64_t size(std::uint64_t pool, bool dealt) const {
-    if (whole_ != nullptr) return rows_;
-    if (!dealt) return start(pool + 1) - start(pool);
-    const std::uint64_t round = run_ * count_;
-    const std::uint64_t last = std::clamp(rows_ % round, pool * run_, (pool + 1) * run_);
-    return rows_ / round * run_ + last - pool * run_;
+    return rows_ - rows_in(others(pool, dealt));
   }
 
   /// Unless `dealt`, a pool is one stretch of the recording.
   RowsView load(std::uint64_t pool, bool dealt) {
-    if (whole_ != nullptr) return {whole_, static_cast<Index>(rows_), inputs()};
-    if (!dealt) return read(start(pool), size(pool, false));
-    if (std::exchange(gathered_pool_, pool) == pool) return view(gathered_);
-    gathered_.resize(size(pool, true), inputs());
-    if (wide_ && !store_) store_ = std::make_unique<PoolStore>(rows_ * inputs() * sizeof(float));
-    if (store_ && store_->fetch(pool, gathered_)) return view(gathered_);
-    Index done = 0;
-    for (std::uint64_t first = pool * run_; first < rows_; first += run_ * count_) {
-      const RowsView run = read(first, std::min(run_, rows_ - first));
-      gathered_.middleRows(done, run.rows()) = run;
-      done += run.rows();
+    const auto count = static_cast<Index>(size(pool, dealt));
+    if (loaded_ != std::pair(pool, dealt || count_ == 1)) {
+      excerpt_ = std::make_unique<Excerpt>(recording_->rows());
+      excerpt_->leave_out(others(pool, dealt));
+      const RowsView white = reader_.next(*excerpt_, count);
+      if (white.rows() < count) fail("{} shrank while it was being read", excerpt_->info().name);
+      white_ = white.data();
+      loaded_.emplace(pool, dealt || count_ == 1);
     }
-    if (store_) store_->keep(pool, gathered_);
-    return view(gathered_);
+    return {white_, count, inputs_};
   }
 
  private:
   static constexpr std::uint64_t runs_per_pool = 512;
 
-  std::uint64_t start(std::uint64_t pool) const {
-    return std::min(rows_, pool * run_ * runs_per_pool);
-  }
-
-  RowsView read(std::uint64_t first, Index count) {
-    SignalSource& source = recording_->rows();
-    source.seek(first);
-    const RowsView rows = reader_.next(count);
-    if (rows.rows() < count) fail("{} shrank while it was being read", source.info().name);
-    return rows;
+  /// The rows of all the other pools.
+  Stretches others(std::uint64_t pool, bool dealt) const {
+    const std::uint64_t run = count_ == 1 ? rows_ : dealt ? run_ : run_ * runs_per_pool;
+    Stretches all;
+    for (std::uint64_t from = 0, own = pool * run; from < rows_; own += run * count_) {
+      if (own > from) all.push_back({from, std::min(own, rows_) - from});
+      from = own + run;
+    }
+    return all;
   }
 
   std::unique_ptr<Screening> recording_;
-  WhiteReader reader_;
+  int inputs_;
   std::uint64_t rows_;
-  bool wide_;
-  std::unique_ptr<PoolStore> store_;
-  const float* whole_ = nullptr;
-  std::uint64_t run_ = 0;
-  std::uint64_t count_ = 1;
-  Rows gathered_;
-  std::optional<std::uint64_t> gathered_pool_;
+  std::uint64_t run_;
+  std::uint64_t count_;
+  WhiteReader reader_;
+  std::unique_ptr<Excerpt> excerpt_;  ///< it may hold the white rows
+  std::optional<std::pair<std::uint64_t, bool>> loaded_;
+  const float* white_ = nullptr;
 };
 
 class SignalFeed final : public PoolFeed {
@@ -120,10 +107,10 @@ bool is_white_already(Screening& recording, bool every_row, int threads) {
     rows.seek(0);
     return !why_not_white(rows.next(most_pool_rows(columns)));
   }
-  if (is_white_but_for_chance(rows, threads)) return true;
+  if (is_white_but_for_chance(recording, threads)) return true;
   const std::uint64_t length = recording.length();
   recording.leave_out_faults();
-  return recording.length() < length && is_white_but_for_chance(rows, threads);
+  return recording.length() < length && is_white_but_for_chance(recording, threads);
 }
 
 }  // namespace
@@ -150,7 +137,7 @@ std::unique_ptr<Feed> signal_feed(Source source, FeedFacts facts, const FeedSett
   std::optional<Whitening> applied;
   if (facts.is_raw) applied = *facts.whitening;
   if (applied && applied->highpass != 0) applied->mean.setZero();  // it went with the baseline
-  SignalPools pools(std::move(recording), applied ? &*applied : nullptr, settings.threads);
+  SignalPools pools(std::move(recording), applied ? &*applied : nullptr, settings);
   const RowsView sample = pools.load(0, true);
   if (const auto fault = own ? std::nullopt : why_not_white(sample)) {
     if (settings.must_be_white || !facts.is_raw) {

@@ -2,28 +2,28 @@
 
 #include <algorithm>
 
+#include "host_tools/io/checks/excerpt.hpp"
+
 namespace qcortex::host {
 
-WhiteReader::WhiteReader(SignalSource& source, const Whitening* whitening, int threads)
-    : source_(source), inputs_(whitening != nullptr ? whitening->kept() : source.info().columns) {
-  if (whitening != nullptr) whitener_.emplace(*whitening, threads);
+WhiteReader::WhiteReader(const Whitening* whitening, int threads, Accuracy accuracy) {
+  if (whitening == nullptr) return;
+  whitener_.emplace(*whitening, threads, accuracy);
+  kept_ = whitening->kept();
 }
 
-RowsView WhiteReader::next(Eigen::Index most) {
-  if (!whitener_) return source_.next(most);
-  white_.resize(most, inputs_);
-  const Eigen::Index block = std::clamp((1 << 19) / source_.info().columns, 512, 4096);
+RowsView WhiteReader::next(SignalSource& source, Eigen::Index most) {
+  if (!whitener_) return source.next(most);
+  Eigen::Map<Rows> white(white_.reserve(most * kept_), most, kept_);
   Eigen::Index done = 0;
-  const auto add = [&](const auto& raw) {
-    whitener_->apply(raw, white_.middleRows(done, raw.rows()));
+  while (done < most) {
+    const AnyRows raw =
+        source.next_stored(std::min(block_rows(source, Reach::threads), most - done));
+    if (raw.rows() == 0) break;
+    whitener_->apply(raw, white.middleRows(done, raw.rows()));
     done += raw.rows();
-    return raw.rows() > 0;
-  };
-  for (bool more = true; more && done < most;) {
-    const Eigen::Index count = std::min(block, most - done);
-    more = whitener_->takes_floats() ? add(source_.next(count)) : add(source_.next_exact(count));
   }
-  return {white_.data(), done, inputs_};
+  return {white.data(), done, kept_};
 }
 
 }  // namespace qcortex::host

@@ -4,25 +4,22 @@
 
 #include "host_tools/io/readers/signal_source.hpp"
 #include "host_tools/io/whitening/float_whitener.hpp"
+#include "host_tools/support/large_buffer.hpp"
 
 namespace qcortex::host {
 
 /// Reads signals as white rows: through a whitening, or as they are if that is null.
 class WhiteReader {
  public:
-  /// `source` must outlive it.
-  WhiteReader(SignalSource& source, const Whitening* whitening, int threads);
+  WhiteReader(const Whitening* whitening, int threads, Accuracy accuracy = Accuracy::of_floats);
 
-  int inputs() const { return inputs_; }
-
-  /// As `SignalSource::next`.
-  RowsView next(Eigen::Index most);
+  /// As `source.next(most)`.
+  RowsView next(SignalSource& source, Eigen::Index most);
 
  private:
-  SignalSource& source_;
-  int inputs_;
   std::optional<FloatWhitener> whitener_;
-  Rows white_;
+  int kept_ = 0;
+  LargeBuffer<float> white_;
 };
 
 }  // namespace qcortex::host

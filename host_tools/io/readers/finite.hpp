@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "host_tools/numerics/linalg/rows.hpp"
 #include "host_tools/support/error.hpp"
-#include "host_tools/support/matrix.hpp"
 
 namespace qcortex::host {
 
@@ -15,7 +15,7 @@ namespace qcortex::host {
 template <class Dense>
 void check_finite(const Eigen::Map<Dense>& rows, std::string_view name, std::uint64_t first_row,
                   bool gaps = false) {
-  if ((rows.array() * 0).sum() == 0) return;  // unlike allFinite, this is vectorised
+  if (std::isfinite(sum_of_squares(rows))) return;
   const auto is_refused = [&](auto value) {
     return gaps ? std::isinf(value) : !std::isfinite(value);
   };
@@ -27,5 +27,20 @@ void check_finite(const Eigen::Map<Dense>& rows, std::string_view name, std::uin
   fail("{} has {} in row {}, column {} (counted from 0: row {}, column {})", name,
        std::isnan(rows.data()[at]) ? "NaN" : "infinity", row + 1, column + 1, row, column);
 }
+
+/// The same for rows that are read many times, which it looks at only until it has seen them all.
+class FiniteCheck {
+ public:
+  template <class View>
+  void operator()(const View& rows, std::string_view name, std::uint64_t first_row, bool gaps) {
+    const std::uint64_t end = first_row + rows.rows();
+    if (end <= checked_) return;
+    check_finite(rows, name, first_row, gaps);
+    if (first_row <= checked_) checked_ = end;
+  }
+
+ private:
+  std::uint64_t checked_ = 0;
+};
 
 }  // namespace qcortex::host

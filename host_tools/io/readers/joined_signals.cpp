@@ -100,6 +100,9 @@ class JoinedSignals final : public SignalSource {
   }
 
   MatrixView next_exact(Eigen::Index most) override {
+    if (const auto rows = files_.size() == 1 ? reader_->borrow_exact(most) : std::nullopt) {
+      return *rows;
+    }
     Eigen::Index filled = 0;
     while (filled < most) {
       const Eigen::Index wanted = std::min(most - filled, piece_rows());
@@ -116,6 +119,8 @@ class JoinedSignals final : public SignalSource {
     }
     return {doubles_.data(), filled, info_.columns};
   }
+
+  bool holds_floats() const override { return files_.size() == 1 && reader_->borrow(0); }
 
   void seek(std::uint64_t row) override {
     for (std::size_t index = 0; index < files_.size(); ++index) {

@@ -28,6 +28,11 @@ class MatrixReader final : public SignalReader {
     return {};
   }
 
+  std::optional<MatrixView> borrow_exact([[maybe_unused]] Eigen::Index most) override {
+    if constexpr (std::is_same_v<View, MatrixView>) return take(most);
+    return {};
+  }
+
   std::uint64_t seek(std::uint64_t row) override {
     return row_ = std::min<std::uint64_t>(row, samples_.rows());
   }
@@ -36,13 +41,14 @@ class MatrixReader final : public SignalReader {
   View take(Eigen::Index most) {
     const View rows(samples_.data() + row_ * samples_.cols(),
                     std::min(most, samples_.rows() - row_), samples_.cols());
-    check_finite(rows, matrix_name, row_);
+    check_finite_(rows, matrix_name, row_, false);
     row_ += rows.rows();
     return rows;
   }
 
   View samples_;
   Eigen::Index row_ = 0;
+  FiniteCheck check_finite_;
 };
 
 template <class View>

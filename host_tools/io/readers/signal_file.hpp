@@ -17,6 +17,8 @@ class SignalReader {
   virtual Eigen::Index read(double* into, Eigen::Index most) = 0;
   /// The next `most` rows, or all that remain, if the file holds them as plain float32.
   virtual std::optional<RowsView> borrow(Eigen::Index /*most*/) { return {}; }
+  /// The same for float64.
+  virtual std::optional<MatrixView> borrow_exact(Eigen::Index /*most*/) { return {}; }
   /// Goes to `row`, or to the end if that comes first, and says which row it reached.
   virtual std::uint64_t seek(std::uint64_t row) = 0;
 };

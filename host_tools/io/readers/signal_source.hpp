@@ -6,11 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "host_tools/support/matrix.hpp"
+#include "host_tools/numerics/linalg/rows.hpp"
 
 namespace qcortex::host {
-
-using MatrixView = Eigen::Map<const Matrix>;
 
 /// Consecutive rows, counted from 0.
 struct Stretch {
@@ -58,10 +56,17 @@ class SignalSource {
   virtual const SignalInfo& info() const = 0;
 
   /// The next `most` rows: fewer only at the end, and none after it, whatever the files' formats.
-  /// The view lasts until the next call. From a plain float32 .npy file nothing is copied.
+  /// The view lasts until the next call. From a plain .npy file or a matrix, nothing is copied.
   virtual RowsView next(Eigen::Index most) = 0;
   /// The same in double precision, for raw data whose mean is yet to be removed.
   virtual MatrixView next_exact(Eigen::Index most) = 0;
+
+  /// Whether `next` loses nothing.
+  virtual bool holds_floats() const { return false; }
+  /// Whichever of the two is quicker and loses nothing.
+  AnyRows next_stored(Eigen::Index most) {
+    return holds_floats() ? AnyRows(next(most)) : AnyRows(next_exact(most));
+  }
 
   /// Goes to `row`, counted from 0. That is cheap, except far into a text table.
   virtual void seek(std::uint64_t row) = 0;

@@ -67,16 +67,13 @@ template <class Scalar>
 Moments signal_moments(Screening& recording, int threads) {
   SignalSource& source = recording.rows();
   MomentSum<Scalar> sum(source.info().columns, threads);
-  Eigen::RowVectorXd shift;
-  for_each_block(source, &SignalSource::next_exact, [&](MatrixView rows, std::uint64_t done) {
-    if (done == 0) shift = rows.topRows(std::min<Index>(rows.rows(), 512)).colwise().mean();
-    sum.add(rows.rows(), [&](Index first, Eigen::Ref<Block<Scalar>> out) {
-      for (Index i = 0; i < out.rows(); ++i) {
-        out.row(i) = (rows.row(first + i) - shift).template cast<Scalar>();
-      }
-    });
-  });
-  Moments moments = sum.finish(shift.transpose());
+  source.seek(0);
+  const Centring centring(source.next_exact(512).colwise().mean());
+  const auto add = [&](AnyRows rows, std::uint64_t /*first*/) {
+    sum.add(rows.rows(), [&](Index first, auto out) { centring.apply(rows, first, out); });
+  };
+  for_each_block(source, &SignalSource::next_stored, add, Reach::threads);
+  Moments moments = sum.finish(centring.mean.transpose());
   const Vector last_bit = (std::numeric_limits<double>::epsilon() * moments.mean).cwiseAbs2();
   moments.noise = moments.noise.cwiseMax(last_bit);
   // Single precision has more noise of its own than any usual storage.

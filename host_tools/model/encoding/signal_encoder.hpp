@@ -14,7 +14,7 @@ class SignalEncoder {
   SignalEncoder(Encoder& encoder, const Whitening* whitening, int threads);
 
   /// Whether `encode` loses nothing by being given floats.
-  bool takes_floats() const { return !whitener_ || whitener_->takes_floats(); }
+  bool takes_floats() const { return !whitener_; }
   /// How many of the rows so far had NaN.
   std::uint64_t gaps() const { return gaps_; }
 

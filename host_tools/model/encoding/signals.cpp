@@ -64,7 +64,7 @@ void encode_signals(std::unique_ptr<SignalSource> source, const Whitening* white
       std::min<Eigen::Index>(encoder.block_rows(), (1 << 20) / layout.columns);
   Progress progress("encoding", layout.rows.value_or(0));
   for (;; progress.show(encoder.counts().samples)) {
-    if (!files.cleaned && signals.takes_floats()) {
+    if (!files.cleaned && (signals.takes_floats() || source->holds_floats())) {
       const RowsView rows = source->next(block);
       if (rows.rows() == 0) break;
       encode(rows);

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "host_tools/model/batch.hpp"
-#include "host_tools/model/recording_design.hpp"
 #include "host_tools/model/run/batch_feed.hpp"
-#include "host_tools/model/trainer.hpp"
+#include "host_tools/model/run/rehearsal.hpp"
 #include "host_tools/numerics/pca/whitening.hpp"
 #include "host_tools/support/error.hpp"
 #include "host_tools/support/feedback.hpp"
@@ -30,6 +30,12 @@ std::uint64_t default_patches(const Feed& feed, const Settings& settings, bool i
   if (in_order && feed.length()) return length;
   const std::uint64_t whole_windows = (length + settings.window - 1) / settings.window;
   return std::max(patches_to_finish(settings), whole_windows * settings.window);
+}
+
+/// Whether a rehearsal, which anneals twice, is worth trying. Fewer neurons than inputs never
+/// agree.
+bool saves_time(const Settings& brief, const Settings& thorough) {
+  return 2 * brief.anneal < thorough.anneal && brief.neurons == brief.inputs;
 }
 
 /// Moves the feed to the next patch to learn, and sets the bookmark.
@@ -87,14 +93,32 @@ std::uint64_t patches_past_goal(const Model& model) {
   return bookmark.to_convergence && !model.keeps_moving() ? model.patches_left() : 0;
 }
 
-Plan fresh_plan(const LearnSettings& wanted) {
+void Plan::skip_rehearsed() {
+  if (!rehearsed || rehearsed->counters.patches > std::min(start.bookmark.goal, limit)) return;
+  rehearsed->whitening = start.whitening;
+  rehearsed->bookmark = start.bookmark;
+  start = *std::exchange(rehearsed, std::nullopt);
+  feed->skip(start.counters.patches);
+}
+
+Plan fresh_plan(const LearnSettings& wanted, const Machine& machine) {
   FeedSettings settings = wanted.feed;
   settings.seed = wanted.rule.seed.value_or(1);
   settings.plain_pca = wanted.rule.batch;
   auto feed = open_feed(settings);
-  Design design =
-      design_for(wanted.rule, feed->inputs(), settings.in_order ? 0 : feed->length().value_or(0),
-                 feed->whitening().get());
+  const std::uint64_t rows = settings.in_order ? 0 : feed->length().value_or(0);
+  const Content content = content_under(feed->whitening().get());
+  Design design = make_design(wanted.rule, feed->inputs(), rows, content);
+  std::optional<Model> rehearsed;
+  if (content == Content::recording && !wanted.weights) {
+    const Design brief = make_design(wanted.rule, feed->inputs(), rows, Content::clear_sources);
+    if (saves_time(brief.settings, design.settings)) {
+      rehearsed = rehearse(*feed, brief.settings, machine);
+      feed->skip(0);
+    }
+    if (rehearsed) design = brief;
+    if (design.floating) rehearsed.reset();
+  }
   if (wanted.rule.batch) {
     const bool whole_file = feed->length() && !wanted.rule.window;
     if (whole_file && *feed->length() > max_window) {
@@ -105,7 +129,9 @@ Plan fresh_plan(const LearnSettings& wanted) {
   }
   Model start = starting_model(design, wanted.weights ? &*wanted.weights : nullptr);
   start.whitening = feed->whitening();
-  return with_goal({std::move(feed), std::move(start), !wanted.weights}, wanted, settings);
+  Plan plan{std::move(feed), std::move(start), !wanted.weights};
+  plan.rehearsed = std::move(rehearsed);
+  return with_goal(std::move(plan), wanted, settings);
 }
 
 Plan resumed_plan(const LearnSettings& wanted, Model saved, const std::string& name) {

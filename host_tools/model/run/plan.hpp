@@ -6,6 +6,7 @@
 #include "host_tools/io/feeds/open_feed.hpp"
 #include "host_tools/model/model.hpp"
 #include "host_tools/model/rule_choices.hpp"
+#include "host_tools/model/trainer.hpp"
 
 namespace qcortex::host {
 
@@ -26,13 +27,18 @@ struct Plan {
   Model start;
   bool numbered = false;  ///< whether the sources get the order of `number_sources`
   std::uint64_t limit = Bookmark::endless;  ///< of patches, whatever the bookmark says
+  std::optional<Model> rehearsed = {};      ///< what `start` has already been seen to become
+
+  /// Starts from there, which changes no bit. A board or a record must go the whole way.
+  void skip_rehearsed();
 };
 
 /// The fewest patches that a model at its bookmark's goal still needs. The data decide how long
 /// the rule takes, so ask again after those.
 std::uint64_t patches_past_goal(const Model& model);
 
-Plan fresh_plan(const LearnSettings& settings);
+/// `machine` serves the rehearsal that decides how long a recording is annealed.
+Plan fresh_plan(const LearnSettings& settings, const Machine& machine = {});
 
 /// Goes on exactly where `saved` stopped. Messages call it `name`.
 Plan resumed_plan(const LearnSettings& settings, Model saved, const std::string& name);

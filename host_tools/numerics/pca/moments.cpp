@@ -15,7 +15,8 @@ using Eigen::Index;
 
 constexpr Index block_rows = 2048;
 constexpr Index values_per_job = 1 << 17;
-constexpr int most_lanes = 4;  // each takes up to 13 MB
+constexpr int most_lanes = 4;            // each takes up to 13 MB
+constexpr int narrowest_for_lanes = 24;  // else a block is done before a lane has woken
 constexpr int widest_for_lanes = 1024;
 
 }  // namespace
@@ -34,7 +35,7 @@ void MomentSum<Scalar>::add_lane() {
 }
 
 template <class Scalar>
-void MomentSum<Scalar>::add(Index rows, const Fill& fill) {
+void MomentSum<Scalar>::add(Index rows, const Fill<Scalar>& fill) {
   const Index per_job = values_per_job / columns_;
   for (Index done = 0; done < rows;) {
     if (filled_ == 0) done += add_side_by_side(done, rows, fill);
@@ -51,10 +52,12 @@ void MomentSum<Scalar>::add(Index rows, const Fill& fill) {
 }
 
 template <class Scalar>
-Index MomentSum<Scalar>::add_side_by_side(Index first, Index end, const Fill& fill) {
+Index MomentSum<Scalar>::add_side_by_side(Index first, Index end, const Fill<Scalar>& fill) {
   const int lanes = std::min(threads_, most_lanes);
   const Index blocks = (end - first) / block_rows / lanes * lanes;
-  if (lanes == 1 || blocks == 0 || columns_ > widest_for_lanes) return 0;
+  if (lanes == 1 || blocks == 0 || columns_ < narrowest_for_lanes || columns_ > widest_for_lanes) {
+    return 0;
+  }
   while (std::ssize(lanes_) < lanes) add_lane();
   std::atomic<Index> turn = 0;  // blocks enter the sums in order, so that the bits do not change
   const auto pass_turn = [&](Index ahead) {

@@ -1,10 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <vector>
 
-#include "host_tools/support/matrix.hpp"
+#include "host_tools/numerics/linalg/rows.hpp"
 
 namespace qcortex::host {
 
@@ -13,9 +12,6 @@ namespace qcortex::host {
 constexpr bool needs_doubles(int raw, int kept) {
   return raw <= 512 || (raw <= 1024 && 2 * kept > raw);
 }
-
-template <class Scalar>
-using Block = Eigen::Matrix<Scalar, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 
 struct Moments {
   std::uint64_t count = 0;
@@ -28,13 +24,10 @@ struct Moments {
 template <class Scalar>
 class MomentSum {
  public:
-  /// Writes the rows from `first` on, less a constant that is near their mean.
-  using Fill = std::function<void(Eigen::Index first, Eigen::Ref<Block<Scalar>> rows)>;
-
   MomentSum(int columns, int threads);
 
-  /// `fill` may be called from several threads at once.
-  void add(Eigen::Index rows, const Fill& fill);
+  /// `fill` takes off a constant that is near the mean.
+  void add(Eigen::Index rows, const Fill<Scalar>& fill);
   /// Call it once, after at least one row. `shift` is the constant that was taken off.
   Moments finish(const Vector& shift);
 
@@ -48,7 +41,7 @@ class MomentSum {
   void add_lane();
   /// Gives each thread whole blocks, which keeps them busier than sharing one. Returns how many of
   /// the rows from `first` to `end` it took.
-  Eigen::Index add_side_by_side(Eigen::Index first, Eigen::Index end, const Fill& fill);
+  Eigen::Index add_side_by_side(Eigen::Index first, Eigen::Index end, const Fill<Scalar>& fill);
   static void multiply_block(Lane& lane, Eigen::Index count, int threads);
   void add_products(const Lane& lane);
   void flush();

@@ -124,7 +124,10 @@ class ICA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     def fit(self, X: ArrayLike, y: object = None) -> ICA:
         """Learn afresh from `X`, samples x features."""
         self._validate_params()
-        checked = check_array(X, dtype=FLOATS, order="C", ensure_min_samples=2, estimator=self)
+        # The library refuses NaN and infinity, so a pass over the values is spared here.
+        checked = check_array(
+            X, dtype=FLOATS, ensure_all_finite=False, ensure_min_samples=2, estimator=self
+        )
         with library_messages() as notes:
             model = _core.fit(checked, self._options(len(checked)), notes)
         validate_data(self, X, skip_check_array=True)  # only now, so that a failure changes nothing

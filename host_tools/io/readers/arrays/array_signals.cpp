@@ -36,15 +36,8 @@ class ArrayReader final : public SignalReader {
     return rows.rows();
   }
 
-  std::optional<RowsView> borrow(Eigen::Index most) override {
-    const bool aligned = reinterpret_cast<std::uintptr_t>(bytes_.data) % alignof(float) == 0;
-    if (!packed_ || array_.element != float32_element || !aligned) return {};
-    const RowsView rows(reinterpret_cast<const float*>(at(0)), available(most),
-                        std::ssize(columns_));
-    bytes_.file->will_read(rows.size() * sizeof(float));
-    advance(rows);
-    return rows;
-  }
+  std::optional<RowsView> borrow(Eigen::Index most) override { return lend<Rows>(most); }
+  std::optional<MatrixView> borrow_exact(Eigen::Index most) override { return lend<Matrix>(most); }
 
   std::uint64_t seek(std::uint64_t row) override {
     bytes_.file->will_read(2 * bytes_per_fault);
@@ -71,9 +64,21 @@ class ArrayReader final : public SignalReader {
     convert(array_.element, at(column), stride, values);
   }
 
+  template <class Dense>
+  std::optional<Eigen::Map<const Dense>> lend(Eigen::Index most) {
+    using Scalar = typename Dense::Scalar;
+    const bool aligned = reinterpret_cast<std::uintptr_t>(bytes_.data) % alignof(Scalar) == 0;
+    if (!packed_ || array_.element != Element{'f', sizeof(Scalar)} || !aligned) return {};
+    const Eigen::Map<const Dense> rows(reinterpret_cast<const Scalar*>(at(0)), available(most),
+                                       std::ssize(columns_));
+    bytes_.file->will_read(rows.size() * sizeof(Scalar));
+    advance(rows);
+    return rows;
+  }
+
   template <class View>
   void advance(const View& rows) {
-    check_finite(rows, array_.name, row_, gaps_);
+    check_finite_(rows, array_.name, row_, gaps_);
     row_ += rows.rows();
   }
 
@@ -83,6 +88,7 @@ class ArrayReader final : public SignalReader {
   bool gaps_;
   bool packed_;  ///< the wanted values follow each other in the file
   std::uint64_t row_ = 0;
+  FiniteCheck check_finite_;
 };
 
 }  // namespace

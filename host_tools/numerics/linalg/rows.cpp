@@ -1,0 +1,139 @@
+#include "host_tools/numerics/linalg/rows.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "host_tools/numerics/linalg/product.hpp"
+#include "host_tools/support/parallel.hpp"
+#include "host_tools/support/widest.hpp"
+
+namespace qcortex::host {
+namespace {
+
+using Eigen::Index;
+
+/// As many sums side by side as the widest vectors hold, so that all of them add in one order.
+template <Index Lanes, class Scalar>
+[[gnu::always_inline]] inline Scalar add_squares(const Scalar* values, Index count) {
+  Scalar total = 0;
+  Index i = 0;
+  if (count >= Lanes) {
+    Scalar sums[Lanes] = {};
+    for (; i + Lanes <= count; i += Lanes) {
+      for (Index lane = 0; lane < Lanes; ++lane) sums[lane] += values[i + lane] * values[i + lane];
+    }
+#pragma GCC unroll 8
+    for (Index half = Lanes / 2; half > 0; half /= 2) {
+      for (Index lane = 0; lane < half; ++lane) sums[lane] += sums[lane + half];
+    }
+    total = sums[0];
+  }
+  for (; i < count; ++i) total += values[i] * values[i];
+  return total;
+}
+
+template <class Scalar>
+QCORTEX_WIDEST Scalar squares_of(const Scalar* values, Index count) {
+  return add_squares<128 / sizeof(Scalar)>(values, count);
+}
+
+QCORTEX_WIDEST void powers_of(Strided<const float> rows, float* powers) {
+  for (Index i = 0; i < rows.rows; ++i) {
+    powers[i] = add_squares<16>(rows.data + i * rows.row_stride, rows.cols);
+  }
+}
+
+/// Sets each of `to` to `change(value, column)`. Short runs of a fixed length serve narrow rows.
+template <class From, class To, class Change>
+[[gnu::always_inline]] inline void map_rows(Strided<const From> from, Strided<To> to,
+                                            Change change) {
+  for (Index i = 0; i < to.rows; ++i) {
+    const From* __restrict in = from.data + i * from.row_stride;
+    To* __restrict out = to.data + i * to.row_stride;
+    Index j = 0;
+    const auto in_runs_of = [&](Index run) __attribute__((always_inline)) {
+      for (; j + run <= to.cols; j += run) {
+#pragma GCC ivdep
+#pragma GCC unroll 1
+        for (Index k = 0; k < run; ++k) out[j + k] = change(in[j + k], j + k);
+      }
+    };
+    in_runs_of(16);
+    in_runs_of(4);
+    for (Index k = 0; k < 3 && j + k < to.cols; ++k) out[j + k] = change(in[j + k], j + k);
+  }
+}
+
+template <class From, class To>
+QCORTEX_WIDEST void centre(Strided<const From> from, Strided<To> to, const double* mean,
+                           const double* gains) {
+  map_rows(
+      from, to, [=](From value, Index j) __attribute__((always_inline)) {
+        return static_cast<To>((value - mean[j]) * gains[j]);
+      });
+}
+
+template <class From>
+QCORTEX_WIDEST void make_finite(Strided<const From> from, Strided<float> to) {
+  map_rows(
+      from, to, [](From value, Index) __attribute__((always_inline)) {
+        constexpr From most = std::numeric_limits<float>::max();
+        const From capped = value > most ? most : value == value ? value : 0;
+        return static_cast<float>(capped < -most ? -most : capped);
+      });
+}
+
+}  // namespace
+
+double sum_of_squares(const AnyRows& rows) {
+  return rows.visit([](const auto& all) -> double { return squares_of(all.data(), all.size()); });
+}
+
+template <class Scalar>
+void Centring::apply(const AnyRows& rows, Index first, Eigen::Ref<Block<Scalar>> out) const {
+  rows.visit([&](const auto& all) {
+    centre(strided(all.middleRows(first, out.rows())), strided(out), mean.data(), gains.data());
+  });
+}
+
+void row_powers(const Eigen::Ref<const Rows>& rows, float* powers) {
+  powers_of(strided(rows), powers);
+}
+
+template <class Scalar>
+void to_finite_floats(const Eigen::Ref<const Block<Scalar>>& rows, Eigen::Ref<Rows> out) {
+  make_finite(strided(rows), strided(out));
+}
+
+template <class Scalar>
+void project(Index count, const Fill<Scalar>& fill, const Block<Scalar>& matrix,
+             const Take<Scalar>& take, int threads) {
+  // A result of whole vectors spares the product its ragged edge.
+  constexpr Index lanes = 64 / sizeof(Scalar);
+  Block<Scalar> padded(matrix.rows(), (matrix.cols() + lanes - 1) / lanes * lanes);
+  padded << matrix, Block<Scalar>::Zero(matrix.rows(), padded.cols() - matrix.cols());
+
+  const Index piece = std::min<Index>(count, matrix.rows() > 64 ? 192 : 384);
+  const Index jobs = std::clamp<Index>(count * (padded.size() + 500) >> 23, 1, threads);
+  parallel_for(jobs, threads, [&](Index job) {
+    Block<Scalar> given(piece, padded.rows());
+    Block<Scalar> result(piece, padded.cols());
+    for (Index first = count * job / jobs, end = count * (job + 1) / jobs; first < end;) {
+      const Index rows = std::min(piece, end - first);
+      fill(first, given.topRows(rows));
+      multiply(std::as_const(given).topRows(rows), std::as_const(padded), result.topRows(rows));
+      take(first, result.topLeftCorner(rows, matrix.cols()));
+      first += rows;
+    }
+  });
+}
+
+template void Centring::apply(const AnyRows&, Index, Eigen::Ref<Rows>) const;
+template void Centring::apply(const AnyRows&, Index, Eigen::Ref<Matrix>) const;
+template void to_finite_floats<float>(const Eigen::Ref<const Rows>&, Eigen::Ref<Rows>);
+template void to_finite_floats<double>(const Eigen::Ref<const Matrix>&, Eigen::Ref<Rows>);
+template void project(Index, const Fill<float>&, const Rows&, const Take<float>&, int);
+template void project(Index, const Fill<double>&, const Matrix&, const Take<double>&, int);
+
+}  // namespace qcortex::host

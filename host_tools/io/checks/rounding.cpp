@@ -4,9 +4,9 @@
 
 namespace qcortex::host {
 
-Vector rounding_noise(SignalSource& source, Eigen::Index count) {
+Vector rounding_noise(SignalSource& source) {
   source.seek(0);
-  const MatrixView rows = source.next_exact(count);
+  const MatrixView rows = source.next_exact(2048);
   Vector steps = Vector::Zero(rows.cols());
   for (Eigen::Index j = 0; j < rows.cols(); ++j) {
     Vector values = rows.col(j);

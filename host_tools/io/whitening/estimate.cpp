@@ -56,9 +56,8 @@ void note_missing_dimensions(const Whitening& result, int components) {
 void add_storage_noise(Moments& moments, SignalSource& stored) {
   // Counts and on-off channels have wide steps that are signal, so a step counts only so far.
   const Vector most = 3e-5 * moments.covariance.diagonal();
-  const Vector rough = rounding_noise(stored, 256);
   Matrix margin = moments.covariance;
-  margin.diagonal() -= 4 * (rough.array() > 0).select(rough.cwiseMin(most), most);
+  margin.diagonal() -= 4 * most;
   if (margin.llt().info() == Eigen::Success) return;
   moments.noise = moments.noise.cwiseMax(rounding_noise(stored).cwiseMin(most));
 }

@@ -33,9 +33,9 @@ std::uint64_t default_patches(const Feed& feed, const Settings& settings, bool i
 }
 
 /// Whether a rehearsal, which anneals twice, is worth trying. Fewer neurons than inputs never
-/// agree.
+/// agree, and a wide layer spends longer on its search than a thorough annealing takes.
 bool saves_time(const Settings& brief, const Settings& thorough) {
-  return 2 * brief.anneal < thorough.anneal && brief.neurons == brief.inputs;
+  return 2 * brief.anneal < thorough.anneal && brief.neurons == brief.inputs && brief.inputs <= 144;
 }
 
 /// Moves the feed to the next patch to learn, and sets the bookmark.
@@ -114,7 +114,6 @@ Plan fresh_plan(const LearnSettings& wanted, const Machine& machine) {
     const Design brief = make_design(wanted.rule, feed->inputs(), rows, Content::clear_sources);
     if (saves_time(brief.settings, design.settings)) {
       rehearsed = rehearse(*feed, brief.settings, machine);
-      feed->skip(0);
     }
     if (rehearsed) design = brief;
     if (design.floating) rehearsed.reset();

@@ -1,10 +1,12 @@
 #include "host_tools/model/run/rehearsal.hpp"
 
 #include <algorithm>
+#include <array>
+#include <utility>
 
 #include "host_tools/model/presenter.hpp"
 #include "host_tools/numerics/linalg/product.hpp"
-#include "host_tools/support/feedback.hpp"
+#include "host_tools/support/parallel.hpp"
 
 namespace qcortex::host {
 namespace {
@@ -14,9 +16,8 @@ std::optional<Model> annealed(Feed& feed, const Settings& settings, const Machin
   constexpr int faint_tide = 2;
   const auto trainer = make_trainer(Design{settings}, machine);
   Presenter presenter(feed, *trainer);
-  Progress progress("rehearsing", 0);
-  for (std::uint64_t windows = settings.anneal, done = 0;;) {
-    for (; windows > 0; --windows) progress.show(done += presenter.present(settings.window));
+  for (std::uint64_t windows = settings.anneal;;) {
+    presenter.present(windows * settings.window);
     Model model = trainer->model();
     const Schedule& schedule = model.schedule;
     if (schedule.tide >= faint_tide || model.counters.still_windows > 0) return {};
@@ -26,23 +27,31 @@ std::optional<Model> annealed(Feed& feed, const Settings& settings, const Machin
 }
 
 /// Whether each neuron of one has its like in the other, but for the jitter of the last steps.
-bool agree(const Matrix& one, const Matrix& other, int threads) {
+bool agree(const Matrix& one, const Matrix& other) {
   const double jitter = std::min(0.004 + 0.002 * static_cast<double>(one.cols()), 0.06);
-  const Matrix shares = product(one, other.transpose(), threads).cwiseAbs2();
+  const Matrix shares = product(one, other.transpose()).cwiseAbs2();
   return shares.rowwise().maxCoeff().minCoeff() > 1 - jitter;
 }
 
 }  // namespace
 
-std::optional<Model> rehearse(Feed& feed, const Settings& settings, const Machine& machine) {
+std::optional<Model> rehearse(Feed& feed, const Settings& settings, Machine machine) {
+  // The control makes do with the first pool. If there are more, it must be done before they come.
+  const RowsView pool = feed.next().rows;
+  feed.skip(0);
+  const bool side_by_side = std::cmp_equal(pool.rows(), settings.rows) && machine.threads > 1 &&
+                            settings.inputs > 4;  // or a run is over before a thread has started
+  if (side_by_side) machine.threads /= 2;
   Settings other = settings;
   other.seed = ~settings.seed;
-  feed.skip(std::uint64_t{1000} * settings.rows);
-  const auto control = annealed(feed, other, machine);
-  if (!control) return {};
+  std::array<std::optional<Model>, 2> runs;
+  parallel_for(runs.size(), side_by_side ? 2 : 1, [&](std::size_t run) {
+    runs[run] = run == 0 ? annealed(*feed_from_rows(pool, other.seed, false), other, machine)
+                         : annealed(feed, settings, machine);
+  });
   feed.skip(0);
-  auto own = annealed(feed, settings, machine);
-  return own && agree(own->weights, control->weights, machine.threads) ? own : std::nullopt;
+  auto& [control, own] = runs;
+  return control && own && agree(own->weights, control->weights) ? std::move(own) : std::nullopt;
 }
 
 }  // namespace qcortex::host

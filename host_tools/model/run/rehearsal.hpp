@@ -11,7 +11,7 @@ namespace qcortex::host {
 /// runs, from different starts and on different orders of the rows, find the same sources.
 ///
 /// Gives the run of the settings' own seed as it stands after annealing, or nothing if they
-/// disagree. Leaves the feed anywhere.
-std::optional<Model> rehearse(Feed& feed, const Settings& settings, const Machine& machine);
+/// disagree. The feed is at its start before and after.
+std::optional<Model> rehearse(Feed& feed, const Settings& settings, Machine machine);
 
 }  // namespace qcortex::host

@@ -87,6 +87,17 @@ Matrix nearest_orthonormal(const Matrix& matrix) {
 }
 
 Matrix pseudo_inverse(const Matrix& matrix, double cutoff) {
+  // Rows that are nearly orthonormal, as weights are, need no decomposition to be safe.
+  const Matrix overlaps = gram(matrix.transpose());
+  const Matrix excess = overlaps - Matrix::Identity(matrix.rows(), matrix.rows());
+  if (excess.cwiseAbs().rowwise().sum().maxCoeff() < 0.5) {
+    Matrix inverse = Matrix::Identity(matrix.rows(), matrix.rows()) - excess;
+    for (Matrix power = product(excess, excess); power.norm() > 1e-16;
+         power = product(power, power)) {
+      inverse += product(inverse, power);
+    }
+    return product(matrix.transpose(), inverse);
+  }
   const Eigen::BDCSVD<Eigen::MatrixXd> svd(matrix, Eigen::ComputeThinU | Eigen::ComputeThinV);
   const Vector& values = svd.singularValues();
   const Vector inverses = (values.array() > cutoff * values[0]).select(values.cwiseInverse(), 0);

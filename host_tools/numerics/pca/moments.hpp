@@ -32,25 +32,22 @@ class MomentSum {
   Moments finish(const Vector& shift);
 
  private:
-  /// One thread's working space.
+  /// Blocks of rows go to the lanes in turn, and each lane is one thread's job.
   struct Lane {
     Block<Scalar> block;  ///< a further column of ones makes the product yield the sums too
     Block<Scalar> products;
+    Matrix sums;
   };
 
-  void add_lane();
-  /// Gives each thread whole blocks, which keeps them busier than sharing one. Returns how many of
-  /// the rows from `first` to `end` it took.
-  Eigen::Index add_side_by_side(Eigen::Index first, Eigen::Index end, const Fill<Scalar>& fill);
-  static void multiply_block(Lane& lane, Eigen::Index count, int threads);
-  void add_products(const Lane& lane);
-  void flush();
+  /// That of the block which comes so many after the next.
+  Lane& lane(Eigen::Index ahead);
+  void add_block(Lane& lane, Eigen::Index rows) const;
 
   int columns_;
   int threads_;
   std::vector<Lane> lanes_;
-  Eigen::Index filled_ = 0;  ///< rows that wait in the first lane's block
-  Matrix sums_;
+  Eigen::Index blocks_ = 0;  ///< that have been added
+  Eigen::Index filled_ = 0;  ///< rows that wait in the next block
 };
 
 }  // namespace qcortex::host

@@ -29,10 +29,9 @@ def seed_from(random_state: Seed) -> int:
     """An integer is the program's --seed, and None is the program's default."""
     if random_state is None:
         return 1
-    generator = check_random_state(random_state)
     if isinstance(random_state, Integral):
         return int(random_state)
-    return int(generator.randint(2**32, dtype=np.uint32))
+    return int(check_random_state(random_state).randint(2**32, dtype=np.uint32))
 
 
 def threads_from(n_jobs: int | None) -> int:

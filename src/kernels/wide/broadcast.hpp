@@ -16,6 +16,7 @@
 #include <span>
 #include <type_traits>
 
+#include "kernels/wide/dot.hpp"
 #include "kernels/wide/panel.hpp"
 #include "kernels/wide/vectors.hpp"
 #include "qcortex/learner.hpp"

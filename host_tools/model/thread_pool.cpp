@@ -4,6 +4,7 @@
 #include <chrono>
 
 #include "host_tools/support/parallel.hpp"
+#include "host_tools/support/thread.hpp"
 
 namespace qcortex::host {
 namespace {
@@ -32,14 +33,14 @@ bool poll(microseconds patience, Ready ready) {
 ThreadPool::ThreadPool(int shares)
     : claims_(shares), thread_count_(std::min(shares, available_cores())) {
   for (int thread = 1; thread < thread_count_; ++thread) {
-    threads_.emplace_back(&ThreadPool::serve, this, thread);
+    threads_.push_back(start_elsewhere([this, thread] { serve(thread); }));
   }
 }
 
 ThreadPool::~ThreadPool() {
   dismissed_ = true;
   run([](void*, int) {}, nullptr);
-  for (std::thread& thread : threads_) thread.join();
+  threads_.clear();
 }
 
 void ThreadPool::run(void (*task)(void*, int), void* context) {

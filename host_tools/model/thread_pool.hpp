@@ -37,7 +37,7 @@ class ThreadPool final : public Executor {
 
   std::vector<Claim> claims_;
   int thread_count_;
-  std::vector<std::thread> threads_;
+  std::vector<std::jthread> threads_;
   alignas(128) std::atomic<std::uint32_t> round_ = 0;
   std::atomic<bool> dismissed_ = false;
   void (*task_)(void*, int) = nullptr;

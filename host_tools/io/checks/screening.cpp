@@ -32,13 +32,13 @@ std::string describe(const Stretches& stretches, std::string_view kind) {
 /// A glance that no frozen run escapes.
 template <class View>
 bool repeats_values(const View& rows) {
-  bool repeats = false;
   for (Index i = 3; i < rows.rows(); i += 8) {
-    for (Index j = 0; j < rows.cols(); ++j) {
-      if (rows(i, j) == rows(i - 1, j)) repeats = repeats || rows(i, j) == rows(i - 3, j);
-    }
+    const auto row = rows.row(i).array();
+    const auto moves =
+        (row - rows.row(i - 1).array()).abs() + (row - rows.row(i - 3).array()).abs();
+    if (moves.minCoeff() == 0) return true;
   }
-  return repeats;
+  return false;
 }
 
 }  // namespace

@@ -44,25 +44,22 @@ QCORTEX_WIDEST void powers_of(Strided<const float> rows, float* powers) {
   }
 }
 
-/// Sets each of `to` to `change(value, column)`. Short runs of a fixed length serve narrow rows.
-template <class From, class To, class Change>
-[[gnu::always_inline]] inline void map_rows(Strided<const From> from, Strided<To> to,
-                                            Change change) {
-  for (Index i = 0; i < to.rows; ++i) {
-    const From* __restrict in = from.data + i * from.row_stride;
-    To* __restrict out = to.data + i * to.row_stride;
-    Index j = 0;
-    const auto in_runs_of = [&](Index run) __attribute__((always_inline)) {
-      for (; j + run <= to.cols; j += run) {
+/// Sets each of `to` to `change(value, column)`, from column `first` on. Runs of a fixed length
+/// become vectors, and shorter and shorter ones take what is left, which is all of a narrow row.
+template <Index Run = 16, class From, class To, class Change>
+[[gnu::always_inline]] inline void map_rows(Strided<const From> from, Strided<To> to, Change change,
+                                            Index first = 0) {
+  const Index runs = Run == 16 ? to.cols / Run : std::min<Index>((to.cols - first) / Run, 1);
+  for (Index i = 0; runs > 0 && i < to.rows; ++i) {
+    for (Index j = first; j < first + runs * Run; j += Run) {
+      const From* in = from.data + i * from.row_stride + j;
+      To* out = to.data + i * to.row_stride + j;
 #pragma GCC ivdep
 #pragma GCC unroll 1
-        for (Index k = 0; k < run; ++k) out[j + k] = change(in[j + k], j + k);
-      }
-    };
-    in_runs_of(16);
-    in_runs_of(4);
-    for (Index k = 0; k < 3 && j + k < to.cols; ++k) out[j + k] = change(in[j + k], j + k);
+      for (Index k = 0; k < Run; ++k) out[k] = change(in[k], j + k);
+    }
   }
+  if constexpr (Run > 1) map_rows<Run / 2>(from, to, change, first + runs * Run);
 }
 
 template <class From, class To>

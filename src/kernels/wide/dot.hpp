@@ -13,6 +13,12 @@ inline std::int64_t dot(const std::int16_t* left, const std::int16_t* right, int
   using Values = Vector<std::int16_t, width * Unit::depth>;
   using Longs = Vector<std::int64_t, width / 2>;
   constexpr int step = width * Unit::depth;
+  std::int64_t total = 0;
+  if (count <= 8) {  // adding up the lanes would take longer
+#pragma GCC unroll 8
+    for (int i = 0; i < count; ++i) total += std::int64_t{left[i]} * right[i];
+    return total;
+  }
   Longs sums{};
   const auto add = [&](auto slice) {
     // Two products may reach 2^31, but stay above -2^31.
@@ -22,7 +28,6 @@ inline std::int64_t dot(const std::int16_t* left, const std::int16_t* right, int
   int first = 0;
   for (; first + step <= count; first += step) add(Whole<Values>(first, count));
   if (first < count) add(Part<Values>(first, count));
-  std::int64_t total = 0;
   for (int i = 0; i < width / 2; ++i) total += sums[i];
   return total;
 }

@@ -1,5 +1,7 @@
 #include "host_tools/model/float_trainer.hpp"
 
+#include <algorithm>
+
 #include "host_tools/model/state_bytes.hpp"
 #include "host_tools/numerics/reference/rule.hpp"
 
@@ -17,7 +19,12 @@ class FloatTrainer final : public Trainer {
 
   void present(std::span<const std::uint32_t> order) override {
     const std::size_t inputs = settings_.inputs;
-    for (const std::uint32_t row : order) rule_.present(rows_.subspan(row * inputs, inputs));
+    for (std::size_t next = 0; next < order.size(); ++next) {
+      // The rows come from main memory, and often in no order.
+      const float* coming = &rows_[order[std::min(next + 12, order.size() - 1)] * inputs];
+      for (std::size_t i = 0; i < inputs; i += 16) __builtin_prefetch(coming + i);
+      rule_.present(rows_.subspan(order[next] * inputs, inputs));
+    }
   }
 
   Model model() override {

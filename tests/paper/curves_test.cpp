@@ -18,8 +18,9 @@ constexpr std::array pointwise{Objective::cauchy, Objective::abs, Objective::exp
 
 Distribution distribution(Objective objective, const Matrix& first, const Matrix& learned,
                           const Rows& patches) {
-  return measure_distribution(objective, learned, coefficients_of(first, view(patches)),
-                              coefficients_of(learned, view(patches)), all_coefficients);
+  const Curve before = density_of(coefficients_of(first, view(patches)), all_coefficients);
+  return measure_distribution(objective, learned, coefficients_of(learned, view(patches)), before,
+                              all_coefficients);
 }
 
 TEST_CASE("curves pass over the values that are missing") {

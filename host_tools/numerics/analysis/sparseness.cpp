@@ -91,8 +91,8 @@ Cumulants cumulants(const Eigen::ArrayXXd& means) {
 
 Eigen::ArrayXXd power_sums(RowsView rows, const Eigen::ArrayXd& origin) {
   Eigen::ArrayXXd sums = Eigen::ArrayXXd::Zero(rows.cols(), 4);
-  for (Index row = 0; row < rows.rows(); ++row) {
-    const auto value = rows.row(row).transpose().cast<double>().array() - origin;
+  const Eigen::ArrayXXd values = rows.transpose().cast<double>().array().colwise() - origin;
+  for (const auto value : values.colwise()) {
     sums.col(0) += value;
     sums.col(1) += value.square();
     sums.col(2) += value.cube();

@@ -97,56 +97,61 @@ class Tiling {
                                 : std::min(block.end_col, padded(row + tile_rows));
       for (Index col = block.first_col, width = 0; col < end_col; col += width) {
         width = panel_width(block.end_col - col);
-        multiply_tile<tile_vectors>(job, block, row, col, std::min(width, end_col - col),
-                                    packed + (col - block.first_col) * block.depth, width);
+        multiply_tile<tile_rows, tile_vectors>(job, block, row, col, std::min(width, end_col - col),
+                                               packed + (col - block.first_col) * block.depth,
+                                               width);
       }
     }
   }
 
-  template <int vectors>
+  template <int rows, int vectors>
   [[gnu::always_inline]] static void multiply_tile(const Job<Scalar>& job, const Block& block,
                                                    Index row, Index col, Index cols,
                                                    const Scalar* panel, Index width) {
+    if constexpr (rows == tile_rows && vectors == tile_vectors) {
+      if (job.end_row - row <= rows / 2)
+        return multiply_tile<rows / 2, vectors>(job, block, row, col, cols, panel, width);
+    }
     constexpr Index last = (vectors - 1) * lane_count;
     if constexpr (vectors > 1) {
-      if (cols <= last) return multiply_tile<vectors - 1>(job, block, row, col, cols, panel, width);
+      if (cols <= last)
+        return multiply_tile<rows, vectors - 1>(job, block, row, col, cols, panel, width);
     }
     // A tile that overhangs the result repeats the last row, and keeps its last vectors in copies.
-    const Scalar* a[tile_rows];
-    Scalar* out[tile_rows];
+    const Scalar* a[rows];
+    Scalar* out[rows];
 #pragma GCC unroll 6
-    for (int i = 0; i < tile_rows; ++i) {
+    for (int i = 0; i < rows; ++i) {
       const Index within = std::min(row + i, job.end_row - 1);
       a[i] = job.a.data + within * job.a.row_stride + block.k * job.a.col_stride;
       out[i] = job.out.data + within * job.out.row_stride + col;
     }
     const bool overhangs = cols < vectors * lane_count;
-    Scalar ends[tile_rows][lane_count];
+    Scalar ends[rows][lane_count];
     const auto place = [&](int s) {
       const bool copied = s % vectors == vectors - 1 && overhangs;
       return copied ? ends[s / vectors] : out[s / vectors] + s % vectors * lane_count;
     };
 
-    Lanes sums[tile_rows * vectors]{};
+    Lanes sums[rows * vectors]{};
     if (block.k > 0) {
-      for (int i = 0; overhangs && i < tile_rows; ++i) {
+      for (int i = 0; overhangs && i < rows; ++i) {
         std::memset(ends[i], 0, vector_bytes);
         std::copy(out[i] + last, out[i] + cols, ends[i]);
       }
 #pragma GCC unroll 24
-      for (int s = 0; s < tile_rows * vectors; ++s) sums[s] = *reinterpret_cast<Lanes*>(place(s));
+      for (int s = 0; s < rows * vectors; ++s) sums[s] = *reinterpret_cast<Lanes*>(place(s));
     }
     const Index a_step = job.a.col_stride;
     for (Index k = 0; k < block.depth; ++k, panel += width) {
 #pragma GCC unroll 24
-      for (int s = 0; s < tile_rows * vectors; ++s) {
+      for (int s = 0; s < rows * vectors; ++s) {
         sums[s] += a[s / vectors][k * a_step] * reinterpret_cast<const Lanes*>(panel)[s % vectors];
       }
     }
 #pragma GCC unroll 24
-    for (int s = 0; s < tile_rows * vectors; ++s) *reinterpret_cast<Lanes*>(place(s)) = sums[s];
-    for (int i = 0; overhangs && i < tile_rows; ++i)
-      std::copy_n(ends[i], cols - last, out[i] + last);
+    for (int s = 0; s < rows * vectors; ++s) *reinterpret_cast<Lanes*>(place(s)) = sums[s];
+    for (int i = 0; overhangs && i < rows; ++i) std::copy_n(ends[i], cols - last, out[i] + last);
   }
 };
 

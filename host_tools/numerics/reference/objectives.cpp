@@ -48,7 +48,7 @@ struct Pointwise {
 };
 
 constexpr std::array pointwise{
-    Pointwise{Objective::cauchy, each<[](double a) { return -std::log1p(a * a); }>,
+    Pointwise{Objective::cauchy, each<[](double a) { return -std::log(1 + a * a); }>,
               each<[](double a) { return -2 * a / (1 + a * a); }>, 1, 0},
     Pointwise{Objective::abs, each<[](double a) { return -std::abs(a); }>,
               each<[](double a) { return a == 0 ? 0 : -std::copysign(1.0, a); }>, 1, 0},

@@ -9,17 +9,6 @@
 namespace qcortex::host::paper {
 namespace {
 
-Curve density_of(const Rows& coefficients, Grid grid) {
-  constexpr double fewest = 10;
-  const double width = grid.width();
-  Eigen::ArrayXd counts = 0 * grid.centres();
-  for (const float a : coefficients.reshaped<Eigen::RowMajor>()) {
-    const double place = a / width + grid.bins_each_side + 0.5;
-    if (place >= 0 && place < counts.size()) ++counts[static_cast<Eigen::Index>(place)];
-  }
-  return {grid.centres(), (counts < fewest).select(NAN, counts / width / coefficients.size())};
-}
-
 /// A coefficient at a also adds a^2 to its neuron's variance. That draws a parabola from the
 /// penalty on the standard deviation, and another from the divisor of a moment.
 Curve effective_objective(Objective objective, const Matrix& weights, const Rows& coefficients,
@@ -60,12 +49,24 @@ Rows coefficients_of(const Matrix& weights, RowsView patches) {
   return product(patches, Rows(weights.cast<float>()).transpose());
 }
 
-Distribution measure_distribution(Objective objective, const Matrix& weights, const Rows& before,
-                                  const Rows& after, Grid grid) {
-  const Curve density = density_of(after, grid);
+Curve density_of(const Rows& coefficients, Grid grid) {
+  constexpr double fewest = 10;
+  const double width = grid.width();
+  Eigen::ArrayXd counts = 0 * grid.centres();
+  for (const float a : coefficients.reshaped<Eigen::RowMajor>()) {
+    const double place = a / width + grid.bins_each_side + 0.5;
+    if (place >= 0 && place < counts.size()) ++counts[static_cast<Eigen::Index>(place)];
+  }
+  return {grid.centres(), (counts < fewest).select(NAN, counts / width / coefficients.size())};
+}
+
+Distribution measure_distribution(Objective objective, const Matrix& weights,
+                                  const Rows& coefficients, const Curve& before, Grid grid) {
+  const Curve density = density_of(coefficients, grid);
   return {density,
-          {density.x, (density.y / density_of(before, grid).y).log()},
-          is_pointwise(objective) ? effective_objective(objective, weights, after, grid) : Curve{}};
+          {density.x, (density.y / before.y).log()},
+          is_pointwise(objective) ? effective_objective(objective, weights, coefficients, grid)
+                                  : Curve{}};
 }
 
 }  // namespace qcortex::host::paper

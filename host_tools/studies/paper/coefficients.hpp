@@ -33,7 +33,7 @@ Curve objective_curve_from_table(Objective objective, Grid grid);
 
 /// How the coefficients of all neurons are spread.
 struct Distribution {
-  Curve density;    ///< NaN in a bin with too few to tell
+  Curve density;
   Curve change;     ///< d(a): the log of the density over that before learning
   Curve effective;  ///< what one more coefficient at a adds to both terms; empty for `squares`
 };
@@ -41,8 +41,11 @@ struct Distribution {
 /// A row for each patch.
 Rows coefficients_of(const Matrix& weights, RowsView patches);
 
-/// `after` are the coefficients of the learned `weights`, and `before` those of the first ones.
-Distribution measure_distribution(Objective objective, const Matrix& weights, const Rows& before,
-                                  const Rows& after, Grid grid);
+/// NaN in a bin with too few to tell.
+Curve density_of(const Rows& coefficients, Grid grid);
+
+/// Of the `coefficients` of the learned `weights`. `before` is the density before learning.
+Distribution measure_distribution(Objective objective, const Matrix& weights,
+                                  const Rows& coefficients, const Curve& before, Grid grid);
 
 }  // namespace qcortex::host::paper

@@ -69,10 +69,6 @@ Svg change_figure(const Replication& study) {
   return draw_panels(panels);
 }
 
-TitledSheet sheet(std::string title, const Learned& learned) {
-  return {std::move(title), field_sheet(learned.fields.basis, learned.fields.side)};
-}
-
 Svg batch_sheets(const Replication& study) {
   std::vector<TitledSheet> sheets;
   for (const Objective objective : objectives) {
@@ -80,9 +76,9 @@ Svg batch_sheets(const Replication& study) {
       if (stage == &Runs::converged && objective == Objective::squares) continue;  // it is the same
       for (const Findings& findings : study.arithmetics) {
         const Learned& learned = findings.of(objective).*stage;
-        sheets.push_back(sheet(fmt::format("{}, {} iterations, {}", learned.objective(),
-                                           learned.model.counters.updates, findings.name),
-                               learned));
+        sheets.push_back({fmt::format("{}, {} iterations, {}", learned.objective(),
+                                      learned.model.counters.updates, findings.name),
+                          learned.sheet});
       }
     }
   }
@@ -94,20 +90,21 @@ Svg streamed_sheets(const Replication& study) {
   for (const Objective objective : objectives) {
     for (const Findings& findings : study.arithmetics) {
       const Learned& learned = findings.of(objective).streamed;
-      sheets.push_back(sheet(fmt::format("{}, {}", learned.objective(), findings.name), learned));
+      sheets.push_back({fmt::format("{}, {}", learned.objective(), findings.name), learned.sheet});
     }
   }
   return draw_sheets(sheets, 4);
 }
 
 Svg control_sheets(const Replication& study) {
-  std::vector<TitledSheet> sheets{sheet("before learning", study.start)};
+  std::vector<TitledSheet> sheets{{"before learning", study.start.sheet}};
   for (const Findings& findings : study.arithmetics) {
     const Learned& weak = findings.weak;
-    sheets.push_back(sheet(
-        fmt::format("{}, lambda / {}, {}", weak.objective(), weakening, findings.name), weak));
+    sheets.push_back(
+        {fmt::format("{}, lambda / {}, {}", weak.objective(), weakening, findings.name),
+         weak.sheet});
   }
-  sheets.push_back(sheet("squares as printed, float", study.printed_squares));
+  sheets.push_back({"squares as printed, float", study.printed_squares.sheet});
   return draw_sheets(sheets, 4);
 }
 

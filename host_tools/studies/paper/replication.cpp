@@ -40,8 +40,11 @@ class Runner {
         protocol_(protocol),
         batch_(data.train.data(), protocol.patches, data.train.cols()),
         exact_batch_(batch_.cast<double>()),
-        start_(starting_model({batch_settings(probe_objective)})),
-        first_coefficients_(coefficients_of(start_.weights, batch_)) {}
+        start_(starting_model({batch_settings(probe_objective)})) {
+    const Rows first = coefficients_of(start_.weights, batch_);
+    all_before_ = density_of(first, all_coefficients);
+    small_before_ = density_of(first, small_coefficients);
+  }
 
   Learned start() const { return measured("start", start_); }
 
@@ -58,10 +61,8 @@ class Runner {
     runs.converged = measured("converged", after(protocol_.converged_iterations(objective)));
     const Matrix& weights = runs.converged.model.weights;
     const Rows last = coefficients_of(weights, batch_);
-    runs.all =
-        measure_distribution(objective, weights, first_coefficients_, last, all_coefficients);
-    runs.small =
-        measure_distribution(objective, weights, first_coefficients_, last, small_coefficients);
+    runs.all = measure_distribution(objective, weights, last, all_before_, all_coefficients);
+    runs.small = measure_distribution(objective, weights, last, small_before_, small_coefficients);
   }
 
   Learned learn_from_stream(Objective objective, bool floating) const {
@@ -141,6 +142,7 @@ class Runner {
         .run = run,
         .model = model,
         .fields = fields,
+        .sheet = field_sheet(fields.basis, fields.side),
         .loss = sparseness.loss.mean(),
         .sd = weights.rowwise().norm().mean(),
         .correlation = largest_correlation(weights),
@@ -172,7 +174,8 @@ class Runner {
   RowsView batch_;
   Matrix exact_batch_;
   Model start_;
-  Rows first_coefficients_;
+  Curve all_before_;  ///< the densities of the coefficients at the start
+  Curve small_before_;
 };
 
 }  // namespace

@@ -39,6 +39,7 @@ struct Learned {
   const char* run = "";  ///< as the table of runs names it
   Model model;
   ImageFields fields;
+  Png sheet;               ///< of the basis functions
   double loss = 0;         ///< held out
   double sd = 0;           ///< of the responses, averaged over neurons
   double correlation = 0;  ///< the largest between two neurons

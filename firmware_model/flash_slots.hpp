@@ -8,7 +8,7 @@
 namespace qcortex::firmware {
 
 // Checkpoints take turns in the two slots, so the newest whole one is never touched and the
-// power may fail at any moment. docs/boards.md gives the bytes.
+// power may fail at any moment. docs/formats.md gives the bytes.
 
 /// The bytes of a slot that a checkpoint of `learner` fills.
 std::size_t slot_bytes(Learner& learner);

@@ -45,12 +45,10 @@ std::int32_t drive_for(Objective objective, std::int32_t response, Format respon
       response << (ObjectiveDefinition::response_fraction - response_format.fraction), 1 << 20);
   const std::int64_t slope = definition(objective).slope(a);
   const int shift = ObjectiveDefinition::slope_fraction - drive_format.fraction;
-  if (drive_format.rounding == Rounding::truncate) {
-    return saturate(slope >> shift, largest(drive_format));
-  }
-  // The magnitude is rounded, so that an odd slope gives an odd table.
-  const std::int64_t size = round_shift(slope < 0 ? -slope : slope, shift);
-  return saturate(slope, 1) * saturate(size, largest(drive_format));
+  // Ties go away from zero, so that an odd slope gives an odd table.
+  const std::uint32_t half = (std::uint32_t{1} << (shift - 1)) - (slope < 0 ? 1 : 0);
+  const std::uint32_t bias = drive_format.rounding == Rounding::truncate ? 0 : half;
+  return saturate((slope + bias) >> shift, largest(drive_format));
 }
 
 }  // namespace qcortex

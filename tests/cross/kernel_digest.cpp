@@ -8,6 +8,7 @@
 #include "qcortex/checkpoint.hpp"
 #include "qcortex/crc.hpp"
 #include "qcortex/engine.hpp"
+#include "qcortex/live.h"
 #include "qcortex/qcortex.h"
 #include "qcortex/whitener.hpp"
 
@@ -215,5 +216,8 @@ int main() {
     }
   }
   for (int carrier = 1; carrier <= 127; ++carrier) accumulate_at_the_limits(carrier);
+  for (int channels = 1; channels <= QCORTEX_LIVE_MAX_CHANNELS; ++channels) {
+    if (qcortex_live_memory_to_create(channels) > QCORTEX_LIVE_MEMORY(channels)) finish(3);
+  }
   finish(0);
 }

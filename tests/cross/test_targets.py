@@ -82,10 +82,19 @@ def test_an_image_with_one_engine_runs_it(tmp_path, engine):
 
 @pytest.mark.parametrize(
     ("board", "engine", "limit"),
-    [("mps2-an386", "q16", 24_000), ("mps3-an547", "q16", 8_500), ("mps3-an547", "q8", 5_500)],
+    [
+        ("mps2-an386", "q16", 21_000),
+        ("mps2-an386", "q8", 19_000),
+        ("mps3-an547", "q16", 7_100),
+        ("mps3-an547", "q8", 4_500),
+    ],
 )
 def test_instructions_per_patch(board, engine, limit):
     assert instructions(board, engine) <= limit
+
+
+def test_the_update_of_a_small_layer():
+    assert update_instructions("mps2-an386", 8, alike=False) <= 25_000
 
 
 def test_a_fifo_of_the_manuals_size_loses_nothing_in_the_worst_update(tmp_path):
@@ -104,14 +113,13 @@ def test_a_fifo_of_the_manuals_size_loses_nothing_in_the_worst_update(tmp_path):
 @pytest.mark.parametrize("engine", ["q16", "q8"])
 @pytest.mark.parametrize("board", PROCESSORS)
 def test_the_core_fits_16_kb(request, board, engine):
-    if PROCESSORS[board] == "M55":
+    if (PROCESSORS[board], engine) == ("M55", "q8"):
         request.applymarker(pytest.mark.xfail(strict=True, reason="it is over: see boards.md"))
     assert 0 < sizes(image(board, engine)).core <= 16 * 1024
 
 
-@pytest.mark.parametrize(("engine", "kilobytes"), [("q16", 18), ("q8", 22)])
-def test_the_m55s_core_grows_no_further(engine, kilobytes):
-    assert sizes(image("mps3-an547", engine)).core <= kilobytes * 1024
+def test_the_m55s_q8_core_grows_no_further():
+    assert sizes(image("mps3-an547", "q8")).core <= 21 * 1024
 
 
 def test_the_symbol_check_knows_what_it_seeks():

@@ -62,13 +62,18 @@ class Broadcast {
   std::span<const Patch> carriers_;
 };
 
-/// A short cut for `Neuron::drive`: drives[p] = centre[round_shift(sums[p], shift)].
-/// False if a response lies beyond `limit`, or if the kernel has no short cut. It may read and
-/// write a whole row of a tile. `shift` is at least 2.
+/// A short cut for `Neuron::drive`. False if a response lies beyond `limit`, or wherever a kernel
+/// has no short cut. It may read and write a whole row of a tile. `shift` is at least 2.
 template <class Operand>
-constexpr bool look_up(const DriveTable<Operand>& /*table*/, const std::int32_t* /*sums*/,
-                       int /*count*/, int /*shift*/, std::int32_t /*limit*/, Operand* /*drives*/) {
-  return false;
+bool look_up(const DriveTable<Operand>& table, const std::int32_t* sums, int count, int shift,
+             std::int32_t limit, Operand* drives) {
+  const Operand* centre = table.centre;
+  for (int p = 0; p < count; ++p) {
+    const std::int32_t response = round_shift(sums[p], shift);
+    if (response > limit || response < -limit) return false;
+    drives[p] = centre[response];
+  }
+  return true;
 }
 
 }  // namespace qcortex::QCORTEX_KERNEL

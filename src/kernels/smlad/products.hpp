@@ -127,7 +127,7 @@ inline constexpr unsigned quads_in_lap = 14;
       "pop {r4-r11, pc}\n");
 }
 
-/// The most that a drive of the first neuron in `accumulate_for_two` may be, and a sum of its products.
+/// The limits of the first neuron in `accumulate_for_two`: on a drive, and on a sum of products.
 inline constexpr std::uint32_t first_peak = 63;
 inline constexpr std::uint32_t first_share = 2040;
 
@@ -135,8 +135,8 @@ inline constexpr std::uint32_t first_share = 2040;
 /// first's. Returns false, and adds nothing, unless the second's drives are within +-8 and the
 /// squares of the first's sum to less than `too_loud`, which must imply the two limits above.
 ///
-/// Each operand is the first's drive plus 4088 x the second's, which then fits in 16 bits, and a sum
-/// comes apart as a remainder and a quotient. Multiplying by (2^32 - 32) / 4088 gives the quotient
+/// Each operand is the first's drive plus 4088 x the second's, which then fits in 16 bits. A sum
+/// comes apart as a remainder and a quotient: multiplying by (2^32 - 32) / 4088 gives the quotient
 /// in the high word, and the remainder as a fraction in the low. With carriers that are bytes, the
 /// 32 moves the remainder by 16 x 8 x 127 x 32 x 4088 / 2^32 at most, which is under a half.
 [[gnu::naked, gnu::noinline]] inline bool accumulate_for_two(

@@ -5,6 +5,7 @@
 #include "host_tools/io/checks/whiteness.hpp"
 #include "host_tools/io/feeds/feeds.hpp"
 #include "host_tools/io/feeds/pool_feed.hpp"
+#include "host_tools/io/feeds/pool_store.hpp"
 #include "host_tools/io/feeds/white_reader.hpp"
 #include "host_tools/io/whitening/estimate.hpp"
 #include "host_tools/numerics/pca/pca.hpp"
@@ -30,9 +31,16 @@ class SignalPools {
         count_(std::cmp_less_equal(rows_, most_pool_rows(inputs_))
                    ? 1
                    : (rows_ - 1) / (run_ * runs_per_pool) + 1),
-        // Dealt pools are whitened again on every pass.
+        // Dealt pools serve only for learning, and may have to be whitened on every pass.
         reader_(whitening, settings.threads,
-                count_ > 1 && !settings.in_order ? Accuracy::of_samples : Accuracy::of_floats) {}
+                count_ > 1 && !settings.in_order ? Accuracy::of_samples : Accuracy::of_floats) {
+    if (count_ == 1 || settings.in_order || whitening == nullptr) return;
+    if (settings.samples) {
+      store_ = std::make_unique<PoolStore>();
+    } else if (whitening->raw() > 128) {
+      store_ = std::make_unique<PoolStore>(rows_ * inputs_ * sizeof(float));
+    }
+  }
 
   int inputs() const { return inputs_; }
   std::uint64_t rows() const { return rows_; }
@@ -44,19 +52,26 @@ class SignalPools {
   /// Unless `dealt`, a pool is one stretch of the recording.
   RowsView load(std::uint64_t pool, bool dealt) {
     const auto count = static_cast<Index>(size(pool, dealt));
-    if (loaded_ != std::pair(pool, dealt || count_ == 1)) {
-      excerpt_ = std::make_unique<Excerpt>(recording_->rows());
-      excerpt_->leave_out(others(pool, dealt));
-      const RowsView white = reader_.next(*excerpt_, count);
-      if (white.rows() < count) fail("{} shrank while it was being read", excerpt_->info().name);
-      white_ = white.data();
-      loaded_.emplace(pool, dealt || count_ == 1);
+    const std::pair wanted(pool, dealt || count_ == 1);
+    if (loaded_ != wanted) {
+      white_ = store_ ? store_->fetch(pool, count * inputs_) : nullptr;
+      if (white_ == nullptr) white_ = read(pool, dealt, count);
+      loaded_ = wanted;
     }
     return {white_, count, inputs_};
   }
 
  private:
   static constexpr std::uint64_t runs_per_pool = 512;
+
+  const float* read(std::uint64_t pool, bool dealt, Index count) {
+    excerpt_ = std::make_unique<Excerpt>(recording_->rows());
+    excerpt_->leave_out(others(pool, dealt));
+    const RowsView white = reader_.next(*excerpt_, count);
+    if (white.rows() < count) fail("{} shrank while it was being read", excerpt_->info().name);
+    if (store_) store_->keep(pool, white);
+    return white.data();
+  }
 
   /// The rows of all the other pools.
   Stretches others(std::uint64_t pool, bool dealt) const {
@@ -76,6 +91,7 @@ class SignalPools {
   std::uint64_t count_;
   WhiteReader reader_;
   std::unique_ptr<Excerpt> excerpt_;  ///< it may hold the white rows
+  std::unique_ptr<PoolStore> store_;
   std::optional<std::pair<std::uint64_t, bool>> loaded_;
   const float* white_ = nullptr;
 };

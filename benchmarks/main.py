@@ -10,9 +10,10 @@ from pathlib import Path
 
 from commands import time_commands
 from live import follow_streams
-from mixtures import separate_large_mixtures, separate_mixtures, time_mixtures
+from mixtures import separate_mixtures
 from photographs import compare_jobs
 from race import race
+from recordings import LARGE_SIZES, SIZES, time_eeg, time_mixtures
 from timing import PHOTOGRAPHS, PROGRAM, row, start_table
 
 PARTS = ["race", "mixtures", "large", "recordings", "live", "kernels", "photographs", "commands"]
@@ -37,6 +38,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"of {', '.join(PARTS)} (default: all)")
     parser.add_argument("--images", type=Path, action="append", help="race on these instead")
+    parser.add_argument("--eeg", type=Path, help="add this file to the recordings")
     arguments = parser.parse_args()
     parts = arguments.parts or PARTS
     if not set(parts) <= set(PARTS):
@@ -53,9 +55,11 @@ def main() -> None:
         if "mixtures" in parts:
             separate_mixtures(Path(folder))
         if "large" in parts:
-            separate_large_mixtures(Path(folder))
+            time_mixtures(LARGE_SIZES, Path(folder))
         if "recordings" in parts:
-            time_mixtures(Path(folder))
+            time_mixtures(SIZES, Path(folder))
+            if arguments.eeg:
+                time_eeg(arguments.eeg)
         if "live" in parts:
             follow_streams(Path(folder))
         if "kernels" in parts:

@@ -1,13 +1,12 @@
 """Known mixtures beside FastICA: how many sources are found, and how cleanly."""
 
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 from sklearn.decomposition import FastICA
-from timing import Work, milliseconds, qcortex, row, side_by_side, start_table
+from timing import qcortex, row, start_table
 
 Draw = Callable[[np.random.Generator, int], np.ndarray]
 
@@ -31,8 +30,6 @@ MIXED = [SPARSE[0], FLAT[0], DISCRETE[0], SPARSE[2], FLAT[1], SPARSE[1], DISCRET
 FAMILIES = {"sparse": SPARSE, "flat": FLAT, "discrete": DISCRETE, "mixed": MIXED}
 
 SIZES = [(2, 500), (8, 500), (16, 2000), (8, 50_000), (32, 30_000), (128, 60_000), (4, 2_000_000)]
-TIMED_SIZES = [(4, 5000), (8, 50_000), (32, 30_000), (64, 300_000), (128, 300_000)]
-LARGE_SIZES = [(512, 300_000), (1024, 600_000)]
 SEEDS = range(10)
 
 
@@ -84,28 +81,3 @@ def separate_mixtures(scratch: Path) -> None:
             cells.append(f"{mean[0]:.1f} ({mean[0] - mean[1]:+.1f})")
         row(f"{channels} x {rows:,}", *cells)
     print("\nAll found by qcortex: {}; by FastICA: {}; by FastICA alone: {}".format(*whole_runs))
-
-
-def time_mixtures(scratch: Path) -> None:
-    file = scratch / "mixed.npy"
-    start_table("Time on Laplace sources", "Channels x rows", "qcortex", "FastICA", "Speed-up")
-    for channels, rows in TIMED_SIZES:
-        samples = mixture(SPARSE[:1], channels, rows, 0)[0].astype(float)
-        np.save(file, samples)
-        works: dict[str, Work] = {
-            "ours": partial(qcortex, "learn", file, "-o", scratch / "model.npz"),
-            "theirs": partial(fit_fastica, samples, 0),
-        }
-        ours, theirs = side_by_side(works, rounds=3).values()
-        size = f"{channels} x {rows:,}"
-        row(size, milliseconds(ours), milliseconds(theirs), f"{theirs / ours:.1f}x")
-
-
-def separate_large_mixtures(scratch: Path) -> None:
-    file = scratch / "mixed.npy"
-    start_table("Large mixtures of Laplace sources", "Channels x rows", "Lost", "dB")
-    for channels, rows in LARGE_SIZES:
-        samples, mixing = mixture(SPARSE[:1], channels, rows, 0)
-        np.save(file, samples)
-        lost, decibels = score(fit_qcortex(file, 0), mixing)
-        row(f"{channels} x {rows:,}", lost, f"{decibels:.1f}")

@@ -45,4 +45,4 @@ def row(*cells: object) -> None:
 
 
 def milliseconds(seconds: float) -> str:
-    return f"{seconds * 1000:,.0f} ms"
+    return f"{seconds * 1000:,.{1 if seconds < 0.02 else 0}f} ms"

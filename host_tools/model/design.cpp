@@ -23,16 +23,19 @@ Settings with_q16_formats(Settings settings) {
   return settings;
 }
 
+Formats with_fine_drives(Formats formats, Objective objective) {
+  if (!definition(objective).bounded) return formats;
+  formats.drive = definition(objective).drive_q16;
+  formats.trace.fraction =
+      static_cast<std::int8_t>(formats.input.fraction + formats.drive.fraction);
+  return formats;
+}
+
 std::string precision_name(const Design& design) {
   const auto is = [&](Precision precision) {
-    const Objective objective = design.settings.objective;
-    Formats formats = preset_formats(precision, objective);
-    if (design.settings.formats == formats) return true;
-    // Stored models of q8 may have the drives of q16.
-    formats.drive = definition(objective).drive_q16;
-    formats.trace.fraction =
-        static_cast<std::int8_t>(formats.input.fraction + formats.drive.fraction);
-    return definition(objective).bounded && design.settings.formats == formats;
+    const Settings& s = design.settings;
+    const Formats preset = preset_formats(precision, s.objective);
+    return s.formats == preset || s.formats == with_fine_drives(preset, s.objective);
   };
   if (design.floating) return "float";
   if (is(Precision::q16)) return "q16";

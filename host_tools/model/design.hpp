@@ -63,6 +63,10 @@ void require_sound(const Settings& settings);
 
 Settings with_q16_formats(Settings settings);
 
+/// A preset as recordings have it. The few bits of `q8`'s drives would cost a source that rests at
+/// a few levels up to 3 dB.
+Formats with_fine_drives(Formats formats, Objective objective);
+
 /// "float", "q16", "q8", or "custom" for any other formats.
 std::string precision_name(const Design& design);
 

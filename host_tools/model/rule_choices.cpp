@@ -172,6 +172,9 @@ Design make_design(const RuleChoices& choices, int inputs, std::uint64_t rows, C
       chosen(choices.objective, "objective", objective_names(), Objective::cauchy), decorrelation,
       choices.batch ? 0 : std::min<std::uint64_t>(rows, UINT32_MAX));
   if (choices.batch) settings = full_batch(settings);
+  if (content != Content::unknown) {
+    settings.formats = with_fine_drives(settings.formats, settings.objective);
+  }
   const bool recording = content != Content::unknown && settings.rows != 0 &&
                          decorrelation == Decorrelation::constraint &&
                          definition(settings.objective).bounded;
@@ -196,7 +199,10 @@ Design make_design(const RuleChoices& choices, int inputs, std::uint64_t rows, C
 
 void require_same_design(const RuleChoices& choices, const Design& saved) {
   const auto old = describe(saved);
-  const auto asked = describe(make_design(choices, saved.settings.inputs));
+  const Settings& s = saved.settings;
+  const bool fine_drives = s.formats.drive == definition(s.objective).drive_q16;
+  const auto asked = describe(
+      make_design(choices, s.inputs, s.rows, fine_drives ? Content::recording : Content::unknown));
   for (const auto& [key, value] : asked.items()) {
     if (is_given(choices, key) && old.value(key, nlohmann::ordered_json()) != value) {
       fail(

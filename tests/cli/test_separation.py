@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from harness import check_data, run
+from harness import check_data, run, summary
 from scipy.io import wavfile
 
 pytestmark = pytest.mark.usefixtures("in_empty_folder")
@@ -68,3 +68,33 @@ def test_eeg_becomes_as_sparse_as_with_fastica():
     random = np.linalg.qr(np.random.default_rng(0).normal(size=(32, 32)))[0].astype("f4")
     chance, best = loss(white @ random.T), loss(white @ fastica(white, random).T)
     assert (chance - loss(codes / codes.std(0))) / (chance - best) >= 0.98
+
+
+def test_clear_sources_are_annealed_briefly_and_the_rehearsal_changes_no_bit():
+    random = np.random.default_rng(3)
+    np.save("x.npy", random.laplace(size=(20000, 12)) @ random.normal(size=(12, 12)))
+    settings = summary("learn", "x.npy", "-o", "quick.npz")["settings"]
+    assert settings["anneal"] < 100
+    run("learn", "x.npy", "--threads", 1, "-o", "alone.npz")
+    run("learn", "x.npy", "--record", "record.npz", "-o", "recorded.npz")
+    # Giving the settings spares the rehearsal.
+    run("learn", "x.npy", "--anneal", settings["anneal"], "--fine", settings["fine"], "-o", "m.npz")
+    for other in ("alone.npz", "recorded.npz", "m.npz"):
+        assert np.array_equal(np.load(other)["state"], np.load("quick.npz")["state"])
+
+
+def test_sources_that_two_runs_disagree_on_are_annealed_thoroughly():
+    random = np.random.default_rng(3)
+    sources = np.hstack([random.laplace(size=(20000, 6)), random.standard_t(40, (20000, 6))])
+    np.save("x.npy", sources @ random.normal(size=(12, 12)))
+    assert summary("learn", "x.npy", "-o", "m.npz")["settings"]["anneal"] == 600
+
+
+def test_q8_keeps_fine_drives_for_a_recording_and_resumes_with_them():
+    random = np.random.default_rng(3)
+    np.save("x.npy", random.integers(0, 3, (5000, 4)) @ random.normal(size=(4, 4)))
+    words = ["learn", "x.npy", "--precision", "q8", "-o", "m.npz"]
+    settings = summary(*words)["settings"]
+    assert (settings["precision"], settings["formats"]["drives"]["bits"]) == ("q8", 8)
+    run(*words, "--bits", "weights=14", "--patches", 1000)
+    run(*words, "--bits", "weights=14", "--patches", 2000, "--resume", "m.unfinished.npz")

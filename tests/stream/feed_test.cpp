@@ -64,6 +64,25 @@ TEST_CASE("skipping joins the same sequence") {
   check_skipping(small_patches, {39'990, 999'950, 1'000'001});
 }
 
+TEST_CASE("each pass gives every row once, in a new order") {
+  for (const Eigen::Index columns : {2, 40}) {
+    for (const Eigen::Index count : {1, 7, 8, 101, 4096}) {
+      const Rows rows = Rows::Zero(count, columns);
+      const auto feed = feed_from_rows(view(rows), 1, false);
+      std::set<std::vector<std::uint32_t>> orders;
+      for (int pass = 0; pass < 5; ++pass) {
+        const auto order = feed->next().order;
+        const std::set<std::uint32_t> seen(order.begin(), order.end());
+        CHECK(std::ssize(order) == count);
+        CHECK(std::ssize(seen) == count);
+        CHECK(*seen.rbegin() == count - 1);
+        orders.emplace(order.begin(), order.end());
+      }
+      if (count > 100) CHECK(orders.size() == 5);
+    }
+  }
+}
+
 TEST_CASE("images give as many different patches as are asked for") {
   for (const std::uint32_t wanted : {40'000U, 300'000U}) {
     const auto feed = open_feed(small_patches);

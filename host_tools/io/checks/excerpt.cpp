@@ -33,7 +33,7 @@ std::uint64_t rows_in(const Stretches& stretches) {
 
 Eigen::Index block_rows(const SignalSource& source, Reach reach) {
   const unsigned values = reach == Reach::cache   ? 1 << 15
-                          : source.holds_floats() ? 1 << 22
+                          : source.holds_floats() ? 1 << 21
                                                   : 1 << 20;
   return std::max(512U, std::bit_floor(values / source.info().columns));
 }

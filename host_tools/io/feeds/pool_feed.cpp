@@ -11,6 +11,7 @@ namespace qcortex::host {
 namespace {
 
 constexpr std::uint32_t shuffle_label = 0x53485546;  // apart from the learner's draws
+constexpr int widest_dealt = 24;
 
 void shuffle(std::vector<std::uint32_t>& order, std::size_t size, Random random) {
   order.resize(size);
@@ -58,8 +59,11 @@ Pass PoolFeed::next() {
   loaded_ = pool;
 
   order_.resize(size(pool));
-  if (shuffled_) {
-    deal();
+  const Random random = Random(seed_).fork(shuffle_label);
+  if (shuffled_ && length() && inputs() <= widest_dealt) {
+    deal(random);
+  } else if (shuffled_) {
+    shuffle(order_, order_.size(), random.fork(pass_));
   } else if (fresh) {
     std::iota(order_.begin(), order_.end(), 0);
   }
@@ -68,13 +72,16 @@ Pass PoolFeed::next() {
           std::span(order_).subspan(std::exchange(skipped_, 0)), fresh};
 }
 
-void PoolFeed::deal() {
+void PoolFeed::deal(Random random) {
   constexpr std::size_t hand = 8;
   const std::size_t rows = order_.size();
-  const Random random = Random(seed_).fork(shuffle_label);
   if (deck_.size() != rows + hand) {
     shuffle(deck_, rows, random.fork(0));
     for (std::size_t i = 0; i < hand; ++i) deck_.push_back(deck_[i]);
+  }
+  if (pass_ == 0) {
+    std::copy_n(deck_.begin(), rows, order_.begin());
+    return;
   }
   const std::size_t cut = random.fork(1).below(rows, pass_);
   const auto copy = [&](std::size_t from, std::size_t count, std::size_t to) {

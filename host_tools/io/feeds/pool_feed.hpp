@@ -1,6 +1,7 @@
 #pragma once
 
 #include "host_tools/io/feeds/feed.hpp"
+#include "qcortex/random.hpp"
 
 namespace qcortex::host {
 
@@ -26,7 +27,7 @@ class PoolFeed : public Feed {
  private:
   /// Shuffling every row for every pass would cost as much as a narrow layer takes to learn from
   /// it. So the rows are shuffled once, and each pass cuts that deck and shuffles hands of it.
-  void deal();
+  void deal(Random random);
 
   std::uint32_t seed_;
   bool shuffled_;

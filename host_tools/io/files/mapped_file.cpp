@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 
@@ -37,6 +38,11 @@ MappedFile::~MappedFile() {
 
 void MappedFile::release() const {
   if (!bytes_.empty()) madvise(const_cast<char*>(bytes_.data()), bytes_.size(), MADV_DONTNEED);
+}
+
+void MappedFile::will_jump(std::size_t distance) const {
+  constexpr std::size_t huge_page = std::size_t{2} << 20;
+  will_read(std::min(distance, huge_page) + bytes_per_fault);
 }
 
 void MappedFile::will_read(std::size_t count) const {

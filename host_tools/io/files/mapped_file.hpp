@@ -25,6 +25,8 @@ class MappedFile {
   void release() const;
   /// Counts a run of bytes that is about to be read, and releases a large file now and then.
   void will_read(std::size_t count) const;
+  /// The same for a jump over this many bytes, some of which a huge page brings in.
+  void will_jump(std::size_t distance) const;
 
  private:
   std::string path_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 #include <vector>
 
 #include "host_tools/io/readers/arrays/spool.hpp"
@@ -62,8 +63,8 @@ class StoredSignals final : public SignalSource {
   }
 
   void seek(std::uint64_t row) override {
-    if (file_) file_->will_read(2 * bytes_per_fault);
-    row_ = std::min(static_cast<Index>(row), length_);
+    const Index before = std::exchange(row_, std::min(static_cast<Index>(row), length_));
+    if (file_) file_->will_jump(std::abs(row_ - before) * info_.columns * sizeof(double));
   }
 
  private:

@@ -110,7 +110,9 @@ Plan fresh_plan(const LearnSettings& wanted, const Machine& machine) {
   const Content content = content_under(feed->whitening().get());
   Design design = make_design(wanted.rule, feed->inputs(), rows, content);
   std::optional<Model> rehearsed;
-  if (content == Content::recording && !wanted.weights) {
+  // Short words need the long fine phase, and `compare` and `sweep` judge them with it.
+  const bool preset = precision_name(design) != "custom";
+  if (content == Content::recording && preset && !wanted.weights) {
     const Design brief = make_design(wanted.rule, feed->inputs(), rows, Content::clear_sources);
     if (saves_time(brief.settings, design.settings)) {
       rehearsed = rehearse(*feed, brief.settings, machine);

@@ -40,7 +40,8 @@ class ArrayReader final : public SignalReader {
   std::optional<MatrixView> borrow_exact(Eigen::Index most) override { return lend<Matrix>(most); }
 
   std::uint64_t seek(std::uint64_t row) override {
-    bytes_.file->will_read(2 * bytes_per_fault);
+    const std::uint64_t rows = std::max(row, row_) - std::min(row, row_);
+    bytes_.file->will_jump(rows * array_.shape[1] * array_.element.size);
     return row_ = std::min(row, array_.shape[0]);
   }
 

@@ -93,8 +93,9 @@ def test_sources_that_two_runs_disagree_on_are_annealed_thoroughly():
 def test_q8_keeps_fine_drives_for_a_recording_and_resumes_with_them():
     random = np.random.default_rng(3)
     np.save("x.npy", random.integers(0, 3, (5000, 4)) @ random.normal(size=(4, 4)))
-    words = ["learn", "x.npy", "--precision", "q8", "-o", "m.npz"]
-    settings = summary(*words)["settings"]
+    words = ["learn", "x.npy", "--precision", "q8"]
+    settings = summary(*words, "-o", "m.npz")["settings"]
     assert (settings["precision"], settings["formats"]["drives"]["bits"]) == ("q8", 8)
-    run(*words, "--bits", "weights=14", "--patches", 1000)
-    run(*words, "--bits", "weights=14", "--patches", 2000, "--resume", "m.unfinished.npz")
+    run(*words, "--bits", "weights=14", "--patches", 1000, "-o", "part.npz")
+    run(*words, "--bits", "weights=14", "--patches", 2000, "--resume", "part.npz", "-o", "more.npz")
+    assert np.load("more.npz")["patches"] == 2000

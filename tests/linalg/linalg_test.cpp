@@ -97,6 +97,17 @@ TEST_CASE("the pseudo-inverse keeps its digits when the matrix is nearly singula
   CHECK(product(pseudo_inverse(a, 1e-12), a).isIdentity(1e-5));
 }
 
+TEST_CASE("the pseudo-inverse of nearly orthonormal rows has every digit") {
+  for (const int rows : {1, 7, 20}) {
+    const Matrix weights =
+        nearest_orthonormal(Matrix::Random(rows, 20)) + Matrix::Random(rows, 20) / 200;
+    const Matrix inverse = pseudo_inverse(weights);
+    const Matrix projection = inverse * weights;
+    CHECK((weights * inverse).isIdentity(1e-13));
+    CHECK(projection.isApprox(projection.transpose(), 1e-13));
+  }
+}
+
 TEST_CASE("the nearest orthonormal matrix undoes a symmetric stretch") {
   const Matrix rows = nearest_orthonormal(random_matrix(8, 20));
   CHECK(distance(gram(rows.transpose()), Matrix::Identity(8, 8)) < 1e-12);

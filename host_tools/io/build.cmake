@@ -4,8 +4,7 @@ foreach(name png jpeg exif minizip z)
 endforeach()
 target_link_libraries(${target} PRIVATE ${CMAKE_DL_LIBS})
 # These have loops to vectorise.
-set_source_files_properties(io/files/element.cpp io/whitening/float_whitener.cpp PROPERTIES
-  COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)
+qcortex_vectorise(io/files/element.cpp)
 
 # These, which bring dozens more with them, are loaded on first use: see late_library.hpp. Each is
 # asked for by the SONAME that it states, which is what the linker would have recorded.

@@ -18,7 +18,7 @@ std::uint64_t Presenter::present_some(std::uint64_t most) {
     const Pass pass = feed_.next();
     reading_ = false;
     if (pass.order.empty()) return 0;
-    if (pass.fresh || rows_ == nullptr) trainer_.load(pass.rows);
+    if (pass.fresh) trainer_.load(pass.rows);
     rows_ = pass.rows.data();
     waiting_ = pass.order;
   }

@@ -44,6 +44,7 @@ PoolFeed::PoolFeed(FeedFacts facts, std::uint32_t seed, bool shuffled)
     : Feed(std::move(facts)), seed_(seed), shuffled_(shuffled) {}
 
 void PoolFeed::skip(std::uint64_t patches) {
+  loaded_.reset();  // the next pass may go to another learner
   std::uint64_t per_period = 0;
   for (std::uint64_t pass = 0; pass < period(); ++pass) per_period += size(pool_of(pass));
   if (per_period == 0) return;

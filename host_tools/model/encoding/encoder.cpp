@@ -8,16 +8,15 @@
 
 #include "host_tools/numerics/linalg/decompositions.hpp"
 #include "host_tools/numerics/linalg/product.hpp"
+#include "host_tools/support/widest.hpp"
 
 namespace qcortex::host {
 namespace {
 
 constexpr double weight_unit = 1.0 / (1 << WeightFormat::fraction);
 
-#ifdef __x86_64__
-[[gnu::target_clones("avx2", "default")]]
-#endif
-void scale(const std::int32_t* responses, const float* units, int count, float* __restrict codes) {
+QCORTEX_WIDEST void scale(const std::int32_t* responses, const float* units, int count,
+                          float* __restrict codes) {
   // Adding zero turns the -0 of an absent neuron into 0.
   for (int n = 0; n < count; ++n) codes[n] = static_cast<float>(responses[n]) * units[n] + 0.0F;
 }

@@ -32,10 +32,25 @@ std::uint64_t default_patches(const Feed& feed, const Settings& settings, bool i
   return std::max(patches_to_finish(settings), whole_windows * settings.window);
 }
 
-/// Whether a rehearsal, which anneals twice, is worth trying. Fewer neurons than inputs never
-/// agree, and a wide layer spends longer on its search than a thorough annealing takes.
-bool saves_time(const Settings& brief, const Settings& thorough) {
-  return 2 * brief.anneal < thorough.anneal && brief.neurons == brief.inputs && brief.inputs <= 144;
+/// The design for this feed, and what its run has been seen to become if it was rehearsed.
+std::pair<Design, std::optional<Model>> design_for(Feed& feed, const LearnSettings& wanted,
+                                                   const Machine& machine) {
+  const std::uint64_t rows = wanted.feed.in_order ? 0 : feed.length().value_or(0);
+  const Content content = content_under(feed.whitening().get());
+  const Design thorough = make_design(wanted.rule, feed.inputs(), rows, content);
+  // Short words need the long fine phase, and `compare` and `sweep` judge them with it.
+  if (content != Content::recording || wanted.weights || wanted.rule.window ||
+      precision_name(thorough) == "custom") {
+    return {thorough, {}};
+  }
+  const Design brief = make_design(wanted.rule, feed.inputs(), rows, Content::clear_sources);
+  // Fewer neurons than inputs never agree, and a wide layer's search outlasts any annealing.
+  const Settings& s = brief.settings;
+  if (s.anneal >= thorough.settings.anneal || s.neurons < s.inputs || s.inputs > 144) {
+    return {thorough, {}};
+  }
+  auto rehearsed = rehearse(feed, s, machine);
+  return {rehearsed ? brief : thorough, brief.floating ? std::nullopt : std::move(rehearsed)};
 }
 
 /// Moves the feed to the next patch to learn, and sets the bookmark.
@@ -106,20 +121,7 @@ Plan fresh_plan(const LearnSettings& wanted, const Machine& machine) {
   settings.seed = wanted.rule.seed.value_or(1);
   settings.plain_pca = wanted.rule.batch;
   auto feed = open_feed(settings);
-  const std::uint64_t rows = settings.in_order ? 0 : feed->length().value_or(0);
-  const Content content = content_under(feed->whitening().get());
-  Design design = make_design(wanted.rule, feed->inputs(), rows, content);
-  std::optional<Model> rehearsed;
-  // Short words need the long fine phase, and `compare` and `sweep` judge them with it.
-  const bool preset = precision_name(design) != "custom";
-  if (content == Content::recording && preset && !wanted.weights) {
-    const Design brief = make_design(wanted.rule, feed->inputs(), rows, Content::clear_sources);
-    if (saves_time(brief.settings, design.settings)) {
-      rehearsed = rehearse(*feed, brief.settings, machine);
-    }
-    if (rehearsed) design = brief;
-    if (design.floating) rehearsed.reset();
-  }
+  auto [design, rehearsed] = design_for(*feed, wanted, machine);
   if (wanted.rule.batch) {
     const bool whole_file = feed->length() && !wanted.rule.window;
     if (whole_file && *feed->length() > max_window) {

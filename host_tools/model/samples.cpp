@@ -2,20 +2,20 @@
 
 #include <bit>
 
-#include "host_tools/support/widest.hpp"
+#include "host_tools/numerics/linalg/widest.hpp"
 #include "qcortex/settings.hpp"
 
 namespace qcortex::host {
 
-QCORTEX_WIDEST void to_samples(std::span<const float> values, std::int16_t* samples) {
+void to_samples(std::span<const float> values, std::int16_t* samples) {
   constexpr float limit = largest(SampleFormat{});
   constexpr float rounder = 0x1.8p23F;  // adding it leaves the nearest integer in the low bits
-  for (std::size_t i = 0; i < values.size(); ++i) {
+  fill(samples, std::ssize(values), [=](Eigen::Index i) {
     const float scaled = values[i] * (1 << SampleFormat::fraction);
     const float capped = scaled < limit ? scaled : limit;
     const float held = capped > -limit ? capped : -limit;
-    samples[i] = static_cast<std::int16_t>(std::bit_cast<std::int32_t>(held + rounder));
-  }
+    return static_cast<std::int16_t>(std::bit_cast<std::int32_t>(held + rounder));
+  });
 }
 
 }  // namespace qcortex::host

@@ -8,17 +8,16 @@
 
 #include "host_tools/numerics/linalg/decompositions.hpp"
 #include "host_tools/numerics/linalg/product.hpp"
-#include "host_tools/support/widest.hpp"
+#include "host_tools/numerics/linalg/widest.hpp"
 
 namespace qcortex::host {
 namespace {
 
 constexpr double weight_unit = 1.0 / (1 << WeightFormat::fraction);
 
-QCORTEX_WIDEST void scale(const std::int32_t* responses, const float* units, int count,
-                          float* __restrict codes) {
+void scale(const std::int32_t* responses, const float* units, int count, float* codes) {
   // Adding zero turns the -0 of an absent neuron into 0.
-  for (int n = 0; n < count; ++n) codes[n] = static_cast<float>(responses[n]) * units[n] + 0.0F;
+  fill(codes, count, [=](auto n) { return static_cast<float>(responses[n]) * units[n] + 0.0F; });
 }
 
 /// The reference may have settings that the core cannot learn with, but responding needs none.

@@ -1,12 +1,13 @@
 #include "host_tools/numerics/linalg/rows.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <utility>
 
 #include "host_tools/numerics/linalg/product.hpp"
+#include "host_tools/numerics/linalg/widest.hpp"
 #include "host_tools/support/parallel.hpp"
-#include "host_tools/support/widest.hpp"
 
 namespace qcortex::host {
 namespace {
@@ -15,7 +16,7 @@ using Eigen::Index;
 
 /// As many sums side by side as the widest vectors hold, so that all of them add in one order.
 template <Index Lanes, class Scalar>
-[[gnu::always_inline]] inline Scalar add_squares(const Scalar* values, Index count) {
+Scalar add_squares(const Scalar* values, Index count) {
   Scalar total = 0;
   Index i = 0;
   if (count >= Lanes) {
@@ -33,22 +34,10 @@ template <Index Lanes, class Scalar>
   return total;
 }
 
-template <class Scalar>
-QCORTEX_WIDEST Scalar squares_of(const Scalar* values, Index count) {
-  return add_squares<128 / sizeof(Scalar)>(values, count);
-}
-
-QCORTEX_WIDEST void powers_of(Strided<const float> rows, float* powers) {
-  for (Index i = 0; i < rows.rows; ++i) {
-    powers[i] = add_squares<16>(rows.data + i * rows.row_stride, rows.cols);
-  }
-}
-
 /// Sets each of `to` to `change(value, column)`, from column `first` on. Runs of a fixed length
 /// become vectors, and shorter and shorter ones take what is left, which is all of a narrow row.
 template <Index Run = 16, class From, class To, class Change>
-[[gnu::always_inline]] inline void map_rows(Strided<const From> from, Strided<To> to, Change change,
-                                            Index first = 0) {
+void map_rows(Strided<const From> from, Strided<To> to, Change change, Index first = 0) {
   const Index runs = Run == 16 ? to.cols / Run : std::min<Index>((to.cols - first) / Run, 1);
   for (Index i = 0; runs > 0 && i < to.rows; ++i) {
     for (Index j = first; j < first + runs * Run; j += Run) {
@@ -62,45 +51,41 @@ template <Index Run = 16, class From, class To, class Change>
   if constexpr (Run > 1) map_rows<Run / 2>(from, to, change, first + runs * Run);
 }
 
-template <class From, class To>
-QCORTEX_WIDEST void centre(Strided<const From> from, Strided<To> to, const double* mean,
-                           const double* gains) {
-  map_rows(
-      from, to, [=](From value, Index j) __attribute__((always_inline)) {
-        return static_cast<To>((value - mean[j]) * gains[j]);
-      });
-}
-
-template <class From>
-QCORTEX_WIDEST void make_finite(Strided<const From> from, Strided<float> to) {
-  map_rows(
-      from, to, [](From value, Index) __attribute__((always_inline)) {
-        constexpr From most = std::numeric_limits<float>::max();
-        const From capped = value > most ? most : value == value ? value : 0;
-        return static_cast<float>(capped < -most ? -most : capped);
-      });
-}
-
 }  // namespace
 
 double sum_of_squares(const AnyRows& rows) {
-  return rows.visit([](const auto& all) -> double { return squares_of(all.data(), all.size()); });
+  return rows.visit([](const auto& all) -> double {
+    return on_widest([values = all.data(), count = all.size()] {
+      return add_squares<128 / sizeof *values>(values, count);
+    });
+  });
 }
 
 template <class Scalar>
 void Centring::apply(const AnyRows& rows, Index first, Eigen::Ref<Block<Scalar>> out) const {
+  const auto centre = [less = mean.data(), times = gains.data()](double value, Index j) {
+    return static_cast<Scalar>((value - less[j]) * times[j]);
+  };
   rows.visit([&](const auto& all) {
-    centre(strided(all.middleRows(first, out.rows())), strided(out), mean.data(), gains.data());
+    const auto from = strided(all.middleRows(first, out.rows()));
+    on_widest([=, to = strided(out)] { map_rows(from, to, centre); });
   });
 }
 
 void row_powers(const Eigen::Ref<const Rows>& rows, float* powers) {
-  powers_of(strided(rows), powers);
+  fill(powers, rows.rows(), [from = strided(rows)](Index i) {
+    return add_squares<16>(from.data + i * from.row_stride, from.cols);
+  });
 }
 
 template <class Scalar>
 void to_finite_floats(const Eigen::Ref<const Block<Scalar>>& rows, Eigen::Ref<Rows> out) {
-  make_finite(strided(rows), strided(out));
+  const auto finite = [](Scalar value, Index /*column*/) {
+    constexpr Scalar most = std::numeric_limits<float>::max();
+    const Scalar capped = value > most ? most : std::isnan(value) ? 0 : value;
+    return static_cast<float>(capped < -most ? -most : capped);
+  };
+  on_widest([=, from = strided(rows), to = strided(out)] { map_rows(from, to, finite); });
 }
 
 template <class Scalar>

@@ -10,7 +10,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "host_tools/numerics/reference/vectorised.hpp"
+#include "host_tools/numerics/linalg/widest.hpp"
 
 namespace qcortex::host::reference {
 namespace {

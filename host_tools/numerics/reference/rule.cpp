@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "host_tools/numerics/linalg/product.hpp"
+#include "host_tools/numerics/linalg/widest.hpp"
 #include "host_tools/numerics/reference/objectives.hpp"
-#include "host_tools/numerics/reference/vectorised.hpp"
 
 namespace qcortex::host::reference {
 namespace {

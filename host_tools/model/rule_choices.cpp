@@ -118,8 +118,9 @@ void suit_recording(Settings& s, Content content) {
     s.anneal = std::max<std::uint32_t>(s.anneal, 600);
   } else {
     s.anneal = std::min(32 + 4 * s.inputs, 88 + s.inputs / 4);
-    // The floor halves with every half pass, or more slowly where that is only a few updates.
-    s.fine = std::min(s.fine, std::clamp<std::uint32_t>(s.rows / 4096, 3, 6));
+    // The floor halves with every half pass, or more slowly where that is only a few updates or
+    // many neurons have to settle.
+    s.fine = std::min(s.fine, std::clamp<std::uint32_t>(s.rows / 4096, 3, 6) + s.inputs / 20);
   }
 }
 

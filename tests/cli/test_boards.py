@@ -52,11 +52,7 @@ def test_whitening_on_the_device_gives_the_hosts_first_update(tmp_path):
     for words in (["--patches", 0], job[-2:], [*job[-2:], "--raw-scale", 4095]):
         learn(tmp_path, *job[:-2], *words)
         weights.append(np.load(tmp_path / "model.npz")["weights"])
-    # Models number their sources by variance, in which two may be all but equal.
-    likeness = [weights[1] @ rows.T for rows in weights]
-    start, host, device = (
-        np.round(alike) @ rows for alike, rows in zip(likeness, weights, strict=True)
-    )
+    start, host, device = weights
     assert np.linalg.norm(device - host) < 0.3 * np.linalg.norm(start - host)
     assert "16 bits" in refused(tmp_path, *job, "--raw-scale", 1e6)
 

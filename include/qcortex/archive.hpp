@@ -10,7 +10,7 @@ namespace qcortex {
 static_assert(std::endian::native == std::endian::little, "checkpoints are little-endian");
 
 /// docs/formats.md gives the bytes of each version.
-inline constexpr std::uint32_t checkpoint_version = 2;
+inline constexpr std::uint32_t checkpoint_version = 3;
 
 /// Bytes on their way out of or into a learner. One list of fields serves both directions, and
 /// nothing is buffered, so a device needs no second copy of its state.

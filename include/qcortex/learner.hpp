@@ -96,7 +96,7 @@ class Learner {
   /// Over the last 16 windows or so, and 64 once the floor has fallen.
   virtual const Moments& moments(int neuron) const = 0;
   /// Zero unless the objective is `squares`.
-  virtual std::int16_t lateral_weight(int neuron, int other) const = 0;
+  virtual std::int32_t lateral_weight(int neuron, int other) const = 0;
 
   /// Saves or loads the state, for checkpoint.hpp. False if the archive failed, or if it gave a
   /// state that the rule cannot reach: start afresh before presenting anything.

@@ -55,10 +55,9 @@ class alignas(alignment) Bus {
 
   /// The one loop over patches, and over playback. For each block of them:
   ///
-  /// 1. Each neuron responds to each probe, and `react(neuron, first, sums, count, drives)` turns
-  /// its
-  ///    responses to probes `first` onwards into drives. It returns a bound on the sum of their
-  ///    magnitudes.
+  /// 1. Each neuron responds to each probe, and `react(neuron, first, sums, count, drives)`
+  ///    turns its responses to probes `first` onwards into drives. It returns a bound on the sum
+  ///    of their magnitudes.
   /// 2. Each neuron accumulates each carrier times its drive.
   template <class Operand, class Listener, class React>
   void broadcast(std::span<const Patch> probes, std::span<const Patch> carriers,

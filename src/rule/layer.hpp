@@ -104,7 +104,7 @@ class Layer final : public Learner {
   Kind kind(int neuron) const override { return neurons_[neuron].shape().kind(); }
   const Moments& moments(int neuron) const override { return neurons_[neuron].shape().moments(); }
 
-  std::int16_t lateral_weight(int neuron, int other) const override {
+  std::int32_t lateral_weight(int neuron, int other) const override {
     return squares_.laterals().empty() ? 0 : squares_.laterals()[neuron].weight(other);
   }
 

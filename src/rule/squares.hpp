@@ -20,13 +20,16 @@ namespace qcortex::QCORTEX_KERNEL {
 /// The format of z. Its range covers responses up to 32.
 using SquareFormat = Fixed<14, 3>;
 
-/// One neuron's lateral synapses.
+/// One neuron's lateral synapses. Its own weight grows with the layer, so all share an exponent.
 class Lateral {
  public:
   Lateral(std::int16_t* weights, std::int32_t* trace, int neurons)
-      : weights_(weights), trace_(trace, padded(neurons)), neurons_(neurons) {}
+      : weights_(weights),
+        trace_(trace, padded(neurons)),
+        neurons_(static_cast<std::int16_t>(neurons)) {}
 
-  std::int16_t weight(int other) const { return weights_[other]; }
+  std::int32_t weight(int other) const { return weights_[other] << exponent_; }
+  int exponent() const { return exponent_; }
   void forget_window() { trace_.clear(); }
 
   bool make_room(const std::int16_t* drives, int count, std::int32_t total, const Terms& terms) {
@@ -49,20 +52,26 @@ class Lateral {
       weights_[j] = saturate16((shared << 2 * fraction) / variances[j] / variances[self]);
       own -= weights_[j] * shared;  // 2^11 terms under 2^47
     }
-    weights_[self] = saturate16(own / variances[self]);
-    while (too_large()) {
+    own /= variances[self];
+    for (exponent_ = 0;; own /= 2) {
+      weights_[self] = saturate16(own);
+      if (weights_[self] == own && !too_large()) break;
       for (int j = 0; j < neurons_; ++j) weights_[j] /= 2;
+      if (exponent_ < largest_exponent) ++exponent_;
     }
     trace_.clear();
   }
 
   bool transfer(Archive& archive) {
+    if (archive.version < 3) exponent_ = 0;
     return archive.row(weights_, neurons_) && !too_large() &&
-           trace_.transfer(archive, neurons_, INT32_MAX);
+           trace_.transfer(archive, neurons_, INT32_MAX) &&
+           (archive.version < 3 || archive.fields(exponent_)) && exponent_ <= largest_exponent;
   }
 
  private:
   static constexpr int fraction = Learner::lateral_fraction;
+  static constexpr int largest_exponent = 8;
 
   /// Under 2^32, since z is under 2^13.
   std::int64_t covariance(int other, std::uint32_t window) const {
@@ -79,7 +88,8 @@ class Lateral {
 
   std::int16_t* weights_;
   Trace trace_;
-  int neurons_;
+  std::int16_t neurons_;
+  std::uint8_t exponent_ = 0;
 };
 
 /// Presents patches to neurons that hear each other's squares. Each needs all the others for every
@@ -179,7 +189,8 @@ class Squares {
     const Rule<General>& rule = neurons_.rule;
     // The lateral response has 6 fraction bits, or more if the drive needs them.
     const int fraction = std::max(6, rule.formats.drive.fraction - rule.formats.response.fraction);
-    const int shift = Learner::lateral_fraction + SquareFormat::fraction - fraction;
+    const int held = Learner::lateral_fraction - laterals_[n].exponent();
+    const int shift = std::max(held + SquareFormat::fraction - fraction, 1);
     std::int16_t* row = activity_ + n * block;
     const int saturated = quantise(
         rule.formats.drive, fraction + rule.formats.response.fraction,

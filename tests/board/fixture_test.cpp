@@ -24,5 +24,5 @@ TEST_CASE("a device's flash of each released version holds the model beside it")
     CHECK(learner->counters().patches > 0);
     ++versions;
   }
-  CHECK(versions >= 2);
+  CHECK(versions >= 3);
 }

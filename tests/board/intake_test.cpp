@@ -42,7 +42,7 @@ struct Listener final : Learner {
   const Moments& moments(int /*neuron*/) const override { return sums; }
   int output(int neuron) const override { return neuron; }
   void set_output(int /*neuron*/, int /*output*/) override {}
-  std::int16_t lateral_weight(int /*neuron*/, int /*other*/) const override { return 0; }
+  std::int32_t lateral_weight(int /*neuron*/, int /*other*/) const override { return 0; }
   bool transfer(Archive& /*archive*/) override { return false; }
 };
 

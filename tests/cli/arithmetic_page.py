@@ -103,6 +103,7 @@ class Layer:
         self.sums = np.zeros((4, s.NEURONS, 1), np.int64)  # count, squares, cubes, fourths
         self.start_schedule(0)
         self.lateral = self.m = np.zeros((s.NEURONS, s.NEURONS), np.int64)
+        self.exponent = np.zeros((s.NEURONS, 1), np.int64)
         self.t = 0
         self.files, self.events = defaultdict(list), set()
 
@@ -177,7 +178,8 @@ class Layer:
         f = max(6, self.drive.fraction - fraction)
         for column in z.T:
             self.m = sat32(self.m + np.outer(column, column))
-        heard = sat16(near(self.lateral @ z, 15 - f))
+        shifts = np.maximum(15 - self.exponent[:, 0] - f, 1)
+        heard = sat16(np.array(list(map(near, self.lateral @ z, shifts))))
         return fit(self.drive, -a * heard, f + fraction, self.draw(3, self.t, self.n, p))
 
     def window(self, samples):
@@ -390,7 +392,11 @@ class Layer:
         cov = divide(self.m << 6, self.s.WINDOW)
         var = np.maximum(cov.diagonal(), 2**8)[:, None]
         others = np.where(own, 0, sat16(divide(divide(cov << 24, var.T), var)))
-        self.lateral = np.where(own, sat16(divide(-total(others * cov), var)), others)
-        while (too_large := total(abs(self.lateral)) > 2**17).any():
-            self.lateral = np.where(too_large, divide(self.lateral, 2), self.lateral)
+        rows = np.where(own, divide(-total(others * cov), var), others)
+        self.exponent = 0 * self.exponent
+        while (too_large := (total(abs(rows)) > 2**17) | (total(rows != sat16(rows)) > 0)).any():
+            rows = np.where(too_large, divide(rows, 2), rows)
+            self.exponent = np.minimum(self.exponent + too_large, 8)
+            self.events.add("lateral exponent")
+        self.lateral = rows
         self.m = 0 * self.m

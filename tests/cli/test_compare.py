@@ -39,6 +39,13 @@ def test_presets_pass(tmp_path, mixture, precision):
     assert losses == [row["loss"] for row in report["runs"]]
 
 
+def test_squares_keeps_in_step_with_float_in_a_wide_layer(tmp_path):
+    np.save(tmp_path / "wide.npy", laplace_mixture(64, 20_000)[0])
+    rule = ("--objective", "squares", "--contrast-limit", 5, "--window", 500, "--patches", 10_000)
+    report = summary("compare", tmp_path / "wide.npy", *rule, "--seeds", 1, "-o", tmp_path)
+    assert results(report)["lockstep"] == "passed"
+
+
 def test_the_report_does_not_depend_on_the_threads(tmp_path, mixture):
     one, four = (
         summary("compare", mixture, *QUICK, "--threads", n, "-o", tmp_path) for n in (1, 4)

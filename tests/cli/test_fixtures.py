@@ -33,9 +33,9 @@ def test_a_model_goes_on_learning(tmp_path, folder, name):
     assert np.log1p((white @ new.T) ** 2).mean() < np.log1p((white @ old.T) ** 2).mean()
 
 
+@pytest.mark.parametrize("folder", VERSIONS[1:], ids=lambda folder: folder.name)
 @pytest.mark.parametrize("name", ["q16", "q8-squares"])
-def test_a_model_of_the_present_version_goes_on_as_it_would_have(tmp_path, name):
-    folder = VERSIONS[-1]
+def test_a_model_of_the_present_rule_goes_on_as_it_would_have(tmp_path, folder, name):
     words = [folder / "white.npy", "--resume", folder / f"{name}.npz", "-o", tmp_path / "new.npz"]
     run("learn", *words, "--in-order", "--patches", 1000)
     digest = hashlib.sha256(np.load(tmp_path / "new.npz")["weights"].tobytes()).hexdigest()

@@ -88,6 +88,13 @@ def test_custom_formats(tmp_path, rounding, more):
     reproduce(tmp_path, *CUSTOM, "--rounding", rounding, *more)
 
 
+def test_lateral_weights_that_outgrow_their_words(tmp_path):
+    rows = laplace_mixture(48, 360)[0]
+    assert "lateral exponent" in reproduce(
+        tmp_path, "--objective", "squares", "--contrast-limit", 4, rows=rows
+    )
+
+
 def test_saturating_traces(tmp_path):
     assert "full trace" in reproduce(tmp_path, "--bits", "traces=8.4")
 

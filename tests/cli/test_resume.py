@@ -41,6 +41,7 @@ def wait_for_checkpoint(path, after):
         ["--precision", "q8", "--seed", 5],
         ["--precision", "float"],
         ["--precision", "float", "--objective", "squares"],
+        ["--objective", "squares", "--neurons", 40, "--contrast-limit", 1],  # lateral exponents
         ["--bits", "weights=9", "--rounding", "stochastic"],
     ],
 )

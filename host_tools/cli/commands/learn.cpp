@@ -36,16 +36,15 @@ Plan read_plan(const Arguments& arguments, std::optional<Model> saved) {
   constexpr std::int64_t most_patches = std::int64_t{1} << 53;
   if (arguments.inputs().empty()) fail("no input given; see 'qcortex learn --help'");
   LearnSettings settings{feed_settings(arguments), read_rule_choices(arguments)};
-  if (arguments.has("patches")) settings.patches = arguments.integer("patches", 0, most_patches);
-  if (arguments.has("iterations")) {
-    settings.iterations = arguments.integer("iterations", 0, most_patches / max_window);
-  }
-  if (saved) {
-    if (arguments.has("weights")) fail("give --resume or --weights, not both");
-    return resumed_plan(settings, *std::move(saved), arguments.text("resume"));
-  }
+  arguments.read(settings.patches, "patches", 0, most_patches);
+  arguments.read(settings.iterations, "iterations", 0, most_patches / max_window);
+  arguments.refuse_both("resume", "weights");
+  if (saved) return resumed_plan(settings, *std::move(saved), arguments.text("resume"));
   if (arguments.has("weights")) settings.weights = load_weights(arguments.text("weights"));
-  return fresh_plan(settings, read_machine(arguments));
+  // A board's --kernel need not exist on the host, which rehearses for it.
+  const bool on_board = arguments.has("board") || arguments.has("port");
+  return fresh_plan(settings,
+                    on_board ? Machine{.threads = settings.feed.threads} : read_machine(arguments));
 }
 
 std::unique_ptr<Trainer> chosen_trainer(const Arguments& arguments, Plan& plan) {
@@ -55,10 +54,8 @@ std::unique_ptr<Trainer> chosen_trainer(const Arguments& arguments, Plan& plan) 
 }
 
 std::optional<Recording> start_recording(const Arguments& arguments, const Plan& plan) {
-  if (!arguments.has("record")) {
-    if (arguments.has("record-every")) fail("--record-every needs --record");
-    return {};
-  }
+  arguments.refuse_without({"record"}, {"record-every"});
+  if (!arguments.has("record")) return {};
   std::vector<std::string> others = plan.feed->files();
   if (arguments.has("resume")) others.push_back(arguments.text("resume"));
   const std::string path = arguments.text("record");

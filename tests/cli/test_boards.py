@@ -133,12 +133,12 @@ def test_the_emulator_ends_with_a_killed_program(tmp_path, job):
 
 @needs("netduinoplus2")
 def test_damaged_frames_on_a_serial_line_change_nothing(tmp_path, job):
-    numbers, dice = itertools.count(1), random.Random(1)
+    data, answers, dice = itertools.count(1), itertools.count(1), random.Random(1)
 
     def damage(frame):
-        """One frame in 99, so that both directions take their turn."""
+        """One in 49 of the long frames, which must come again, and one in 49 of the short."""
         damaged = bytearray(frame)
-        if next(numbers) % 99 == 0:
+        if next(data if len(frame) > 100 else answers) % 49 == 0:
             damaged[dice.randrange(len(frame))] ^= 1 << dice.randrange(8)
         return damaged
 

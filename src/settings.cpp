@@ -112,6 +112,14 @@ Settings default_settings(int inputs, int neurons, Precision precision, Objectiv
       file ? std::max(256, 1000 * inputs / tuned_inputs)
            : (quick ? 1000 : 2000) * std::max(1, (inputs + tuned_inputs / 2) / tuned_inputs);
   const std::uint64_t anneal = file ? 184 : quick ? 240 : 300 * crowding / 256;
+  Formats formats = preset_formats(precision, objective);
+  if (objective == Objective::squares && constrained && formats.byte_weights) {
+    // Each drive is a sum over the layer, so a byte must reach further in a wide one.
+    for (int width = 40; width < neurons && width < max_neurons; width *= 2) {
+      --formats.drive.fraction;
+      --formats.trace.fraction;
+    }
+  }
   return {
       .inputs = static_cast<std::uint16_t>(inputs),
       .neurons = static_cast<std::uint16_t>(neurons),
@@ -131,7 +139,7 @@ Settings default_settings(int inputs, int neurons, Precision precision, Objectiv
       .carry = constrained ? ratio(7, 16) : 0,
       .contrast_limit = ratio(usual_contrast(objective, constrained) * stretch, 256),
       .lambda = static_cast<Constant>(goal.lambda * crowding / std::min<std::uint32_t>(size, 256)),
-      .formats = preset_formats(precision, objective),
+      .formats = formats,
       .fine = constrained && inputs > 1 ? usual_fine : 0,
       .rows = rows};
 }

@@ -35,7 +35,9 @@ std::string precision_name(const Design& design) {
   const auto is = [&](Precision precision) {
     const Settings& s = design.settings;
     const Formats preset = preset_formats(precision, s.objective);
-    return s.formats == preset || s.formats == with_fine_drives(preset, s.objective);
+    const Settings usual =
+        default_settings(s.inputs, s.neurons, precision, s.objective, s.decorrelation);
+    return s.formats == usual.formats || s.formats == with_fine_drives(preset, s.objective);
   };
   if (design.floating) return "float";
   if (is(Precision::q16)) return "q16";

@@ -187,9 +187,11 @@ class Squares {
   /// Turns neuron n's responses into drives, and returns how many saturated.
   int drive(int n, const std::int32_t* lateral_sums, int count, int position) {
     const Rule<General>& rule = neurons_.rule;
-    // The lateral response has 6 fraction bits, or more if the drive needs them.
-    const int fraction = std::max(6, rule.formats.drive.fraction - rule.formats.response.fraction);
-    const int held = Learner::lateral_fraction - laterals_[n].exponent();
+    // The lateral response shares the weights' exponent, unless the drive needs more fraction bits.
+    const int exponent = laterals_[n].exponent();
+    const int fraction =
+        std::max(6 - exponent, rule.formats.drive.fraction - rule.formats.response.fraction);
+    const int held = Learner::lateral_fraction - exponent;
     const int shift = std::max(held + SquareFormat::fraction - fraction, 1);
     std::int16_t* row = activity_ + n * block;
     const int saturated = quantise(

@@ -175,12 +175,16 @@ class Layer:
     def lateral_drives(self, a, p):
         fraction = self.response.fraction
         z = near(sat(a, sat16(32 << fraction)) ** 2, 2 * fraction - 3) - 8
-        f = max(6, self.drive.fraction - fraction)
         for column in z.T:
             self.m = sat32(self.m + np.outer(column, column))
-        shifts = np.maximum(15 - self.exponent[:, 0] - f, 1)
-        heard = sat16(np.array(list(map(near, self.lateral @ z, shifts))))
-        return fit(self.drive, -a * heard, f + fraction, self.draw(3, self.t, self.n, p))
+        noise = self.draw(3, self.t, self.n, p)
+
+        def drives(n, k):
+            f = max(6 - k, self.drive.fraction - fraction)
+            heard = sat16(near(self.lateral[n] @ z, max(15 - k - f, 1)))
+            return fit(self.drive, -a[n] * heard, f + fraction, noise[n])
+
+        return np.array([drives(n, k) for n, k in enumerate(self.exponent[:, 0])])
 
     def window(self, samples):
         s, p = self.s, np.arange(len(samples))

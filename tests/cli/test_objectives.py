@@ -80,6 +80,14 @@ def test_defaults_give_gabors_in_fixed_point_as_in_float(learn, objective, least
 
 
 @pytest.mark.no_sanitizer
+@pytest.mark.parametrize("precision", ["q16", "q8"])
+def test_squares_is_as_sparse_in_fixed_point_as_in_float(tmp_path, precision):
+    words = ("--objective", "squares", "--precision", precision, "--seeds", 1, "--lockstep", 6)
+    report = summary("compare", images("sample"), *words, "-o", tmp_path)
+    assert report["verdict"] == f"{precision} learns as well as float."
+
+
+@pytest.mark.no_sanitizer
 @pytest.mark.parametrize("objective", ["cauchy", "abs", "exp", "kurtosis", "squares"])
 def test_each_default_lambda_works(learn, objective):
     model = learn(images("sample"), "--objective", objective, "--decorrelation", "penalty")

@@ -136,6 +136,7 @@ def main(names: list[str]) -> int:
     # Sources that no build compiles, such as the fuzzers, borrow the program's flags.
     program_flags = clang_flags(entries[ROOT / "host_tools/cli/manual.cpp", ""])
     program_flags.append("-isystem" + sysconfig.get_path("include"))  # for the Python binding
+    program_flags.append(f"-I{ROOT / 'src'}")  # for the kernels' digest
     # Those that a plain Makefile builds borrow a board's, and include the flat folder.
     board_flags = clang_flags(entries[ROOT / "firmware_model/boards/cortex_m/startup.cpp", ""])
     board_flags += [f"-I{ROOT / 'build' / 'sources'}", f"-I{BUILDS / 'frozen'}"]

@@ -41,15 +41,16 @@ Matrix even_sample(SignalSource& source, std::uint64_t length, Index count) {
   const std::uint64_t step = length / count;
   const auto place = [&](Index i) { return i * length / count + Random(0).below(step, i); };
   Index done = 0;
-  for_each_block(source, &SignalSource::next_stored, [&](AnyRows block, std::uint64_t first) {
-    block.visit([&](const auto& rows) {
-      for (; done < count; ++done) {
-        const auto at = static_cast<Index>(place(done) - first);
-        if (at >= rows.rows()) break;
-        sample.row(done) = rows.row(at).template cast<double>();
-      }
-    });
-  });
+  for_each_block(source, &SignalSource::next_stored,
+                 [&](const AnyRows& block, std::uint64_t first) {
+                   block.visit([&](const auto& rows) {
+                     for (; done < count; ++done) {
+                       const auto at = static_cast<Index>(place(done) - first);
+                       if (at >= rows.rows()) break;
+                       sample.row(done) = rows.row(at).template cast<double>();
+                     }
+                   });
+                 });
   return sample;
 }
 
@@ -253,7 +254,7 @@ Stretches find_glitches(SignalSource& source, int threads) {
   const Centring centring(bulk.mean, bulk.gains);
   FarRows far(bulk);
   std::vector<float> powers;  // NaN where they overflow
-  const auto sort_out = [&](AnyRows rows, std::uint64_t first) {
+  const auto sort_out = [&](const AnyRows& rows, std::uint64_t first) {
     powers.resize(rows.rows());
     project<float>(
         rows.rows(), [&](Index i, auto out) { centring.apply(rows, i, out); }, sphere,

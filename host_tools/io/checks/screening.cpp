@@ -63,18 +63,19 @@ void Screening::leave_out_gaps() {
   Eigen::Array<Index, 1, Eigen::Dynamic> missing;
   missing.setZero(source_->info().columns);
   double squares = 0;
-  for_each_block(excerpt_, &SignalSource::next_stored, [&](AnyRows block, std::uint64_t first) {
-    const double more = sum_of_squares(block);
-    squares += more;
-    block.visit([&](const auto& rows) {
-      may_be_frozen_ = may_be_frozen_ || std::isnan(more) || repeats_values(rows);
-      if (!std::isnan(more)) return;
-      missing += rows.array().isNaN().colwise().count();
-      for (Index i = 0; i < rows.rows(); ++i) {
-        if (rows.row(i).hasNaN()) append(gaps, {first + i, 1});
-      }
-    });
-  });
+  for_each_block(excerpt_, &SignalSource::next_stored,
+                 [&](const AnyRows& block, std::uint64_t first) {
+                   const double more = sum_of_squares(block);
+                   squares += more;
+                   block.visit([&](const auto& rows) {
+                     may_be_frozen_ = may_be_frozen_ || std::isnan(more) || repeats_values(rows);
+                     if (!std::isnan(more)) return;
+                     missing += rows.array().isNaN().colwise().count();
+                     for (Index i = 0; i < rows.rows(); ++i) {
+                       if (rows.row(i).hasNaN()) append(gaps, {first + i, 1});
+                     }
+                   });
+                 });
   mean_square_ = squares / static_cast<double>(length()) / source_->info().columns;
   if (Index column = 0; rows_in(gaps) == length()) {
     const Index most = missing.maxCoeff(&column);

@@ -124,7 +124,7 @@ bool is_white_but_for_chance(Screening& recording, int threads) {
   MomentSum<float> sum(size, threads);
   Eigen::ArrayXf powers;
   double peaks = 0;  // the power that rows have beyond a length of 8 in every column
-  const auto add = [&](AnyRows rows, std::uint64_t /*first*/) {
+  const auto add = [&](const AnyRows& rows, std::uint64_t /*first*/) {
     powers.resize(rows.rows());
     sum.add(rows.rows(), [&](Index first, Eigen::Ref<Rows> out) {
       as_they_are.apply(rows, first, out);

@@ -78,8 +78,8 @@ ImageSource images_in_memory(const std::vector<Image>& images, int bands) {
     to_pixels({float32_element, static_cast<std::size_t>(given.bands)}, given.pixels.data(), bands,
               std::span(image.pixels.data(), image.pixels.size()));
     check_finite(image.pixels, name);
-    const auto get = [pixels = std::make_shared<const Rows>(std::move(image.pixels))](
-                         std::uint64_t, const std::string&) { return *pixels; };
+    auto get = [pixels = std::make_shared<const Rows>(std::move(image.pixels))](
+                   std::uint64_t, const std::string&) { return *pixels; };
     files.push_back(indexed_images(name, 1, bands, [get] { return get; }));
   }
   return files;

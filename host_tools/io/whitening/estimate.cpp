@@ -68,7 +68,7 @@ Moments signal_moments(Screening& recording, int threads) {
   MomentSum<Scalar> sum(source.info().columns, threads);
   source.seek(0);
   const Centring centring(source.next_exact(512).colwise().mean());
-  const auto add = [&](AnyRows rows, std::uint64_t /*first*/) {
+  const auto add = [&](const AnyRows& rows, std::uint64_t /*first*/) {
     sum.add(rows.rows(), [&](Index first, auto out) { centring.apply(rows, first, out); });
   };
   for_each_block(source, &SignalSource::next_stored, add, Reach::threads);

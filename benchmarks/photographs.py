@@ -41,26 +41,26 @@ def compare_jobs(scratch: Path) -> None:
     codes = (scratch / f"codes{number}.npy" for number in count())
     qcortex("stream", PHOTOGRAPHS, "--patches", 400_000, "-o", patches)
     qcortex("learn", patches, "-o", model)
-    other = scratch / "other.npz"
+    whitening = scratch / "whitening.npz"
 
     def learn_in_python() -> None:
         fresh = principal_components().fit_transform(windowed_patches(0))[:, 1:]
-        np.savez(other, weights=fit_fastica(fresh, iterations))
+        np.savez(scratch / "fastica.npz", weights=fit_fastica(fresh, iterations))
 
     def encode_in_python() -> None:
         np.save(next(codes), np.load(patches) @ np.load(model)["weights"].T.astype("f4"))
 
     jobs: dict[str, tuple[Work, Work]] = {
         "Photographs to model": (
-            lambda: qcortex("learn", PHOTOGRAPHS, "-o", other),
+            lambda: qcortex("learn", PHOTOGRAPHS, "-o", scratch / "photographs.npz"),
             learn_in_python,
         ),
         "Photographs to whitening": (
-            lambda: qcortex("whiten", PHOTOGRAPHS, "-o", other),
+            lambda: qcortex("whiten", PHOTOGRAPHS, "-o", whitening),
             lambda: principal_components().fit(windowed_patches(0)),
         ),
         "The same, beside the PCA alone on float32 patches in memory": (
-            lambda: qcortex("whiten", PHOTOGRAPHS, "-o", other),
+            lambda: qcortex("whiten", PHOTOGRAPHS, "-o", whitening),
             lambda: principal_components().fit(raw),
         ),
         "`encode` 400,000 x 99; load, multiply, save": (

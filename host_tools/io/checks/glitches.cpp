@@ -3,6 +3,7 @@
 #include <Eigen/Cholesky>
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numeric>
 #include <utility>
 #include <vector>
@@ -100,16 +101,31 @@ Bulk whiten_bulk(Matrix sample, int threads) {
   return {centre, gains, sphere};
 }
 
-/// Those of the white `rows` that the line through `direction` accounts for.
-Indices on_line(const Matrix& rows, const Vector& powers, const Vector& direction) {
-  const Vector along = (rows * direction).cwiseAbs2();
-  Indices found;
-  for (Index i = 0; i < rows.rows(); ++i) {
-    const double rest = powers[i] - along[i];
-    if (rest < along[i] && rest < far_power(rows.cols()) + 1e-9 * along[i]) found.push_back(i);
+struct WhiteRows {
+  explicit WhiteRows(Matrix white)
+      : rows(std::move(white)),
+        powers(rows.rowwise().squaredNorm()),
+        directions(
+            (powers.cwiseSqrt().cwiseInverse().asDiagonal() * rows).cast<float>().transpose()) {}
+
+  /// Those that the line through `direction` accounts for. Their rough `cosines` to it rule out
+  /// most.
+  Indices on_line(const Vector& direction,
+                  const Eigen::Ref<const Eigen::RowVectorXf>& cosines) const {
+    Indices found;
+    for (Index i = 0; i < cosines.size(); ++i) {
+      if (std::abs(cosines[i]) < 0.7F) continue;
+      const double along = std::pow(rows.row(i).dot(direction), 2);
+      const double rest = powers[i] - along;
+      if (rest < along && rest < far_power(rows.cols()) + 1e-9 * along) found.push_back(i);
+    }
+    return found;
   }
-  return found;
-}
+
+  Matrix rows;
+  Vector powers;
+  Rows directions;  ///< a column for each row
+};
 
 /// Whether the axis of white `rows` is `direction`, but for what the bulk adds to each: a
 /// chi-square test at one in a thousand. `doubt` is the variance of `direction` itself.
@@ -124,8 +140,9 @@ bool points_along(const Matrix& rows, const Vector& direction, double doubt) {
 /// Sorts far rows into peaks and glitches, a bounded number at a time.
 class FarRows {
  public:
-  explicit FarRows(const Bulk& bulk)
+  FarRows(const Bulk& bulk, int threads)
       : bulk_(bulk),
+        threads_(threads),
         room_(std::min<Index>(4096, (1 << 19) / bulk.channels())),
         reach_(Matrix::Identity(bulk.channels(), bulk.channels())) {}
 
@@ -185,52 +202,76 @@ class FarRows {
     return events >= fewest_events;
   }
 
+  /// Draws a line through the farthest row that lies on none yet, until all do. `visit` gets that
+  /// row, the far and the loud rows on its line, and the channel whose axis is nearest.
+  template <class Visit>
+  void for_each_line(const WhiteRows& far, const WhiteRows& loud, const Visit& visit) const {
+    constexpr Index lines_at_once = 96;  // with heavy tails, nearly every row needs its own
+    const Rows axes = bulk_.sphere.colwise().normalized().cast<float>();
+    std::vector<char> taken(numbers_.size());
+    Indices open(taken.size());
+    std::iota(open.begin(), open.end(), 0);
+    std::ranges::stable_sort(open, std::greater{}, [&](Index i) { return far.powers[i]; });
+    while (!open.empty()) {
+      const Indices tops(open.begin(), open.begin() + std::min(lines_at_once, std::ssize(open)));
+      const Rows directions = far.directions(Eigen::all, tops).transpose();
+      const Rows to_far = product(directions, far.directions, threads_);
+      const Rows to_loud = product(directions, loud.directions, threads_);
+      const Rows to_axes = product(directions, axes, threads_);
+      for (Index k = 0; k < directions.rows(); ++k) {
+        if (taken[tops[k]] != 0) continue;
+        const Vector direction = far.rows.row(tops[k]).normalized();
+        Indices line = far.on_line(direction, to_far.row(k));
+        std::erase_if(line, [&](Index i) { return std::exchange(taken[i], 1) != 0; });
+        taken[tops[k]] = 1;
+        Index nearest = 0;
+        to_axes.row(k).cwiseAbs().maxCoeff(&nearest);
+        visit(tops[k], line, loud.on_line(direction, to_loud.row(k)), nearest);
+      }
+      std::erase_if(open, [&](Index i) { return taken[i] != 0; });
+    }
+  }
+
   /// `seen` rows have gone by.
   void judge(std::uint64_t seen) {
     if (numbers_.empty()) return;
-    const Matrix far = whitened(far_);
-    const Matrix loud = whitened(loud_);
-    const Vector powers = far.rowwise().squaredNorm();
-    const Vector loud_powers = loud.rowwise().squaredNorm();
+    const WhiteRows far(whitened(far_));
+    const WhiteRows loud(whitened(loud_));
     const auto span = static_cast<double>(loud_span_ == 0 ? seen : loud_span_);
-    const double limit = far_power(far.cols());
-
-    const Matrix axes = bulk_.sphere.colwise().normalized();  // of the channels
+    Indices peaks;
     Indices strays;
-    Vector open = powers;
-    for (Index top = 0; open.maxCoeff(&top) > 0;) {
-      const Vector direction = far.row(top).normalized();
-      Indices line = on_line(far, powers, direction);
-      std::erase_if(line, [&](Index i) { return std::exchange(open[i], 0) == 0; });
-      open[top] = 0;
-
-      const Matrix tail = loud(on_line(loud, loud_powers, direction), Eigen::all);
+    const auto sort_out = [&](Index top, const Indices& line, const Indices& below, Index nearest) {
+      const Vector direction = far.rows.row(top).normalized();
+      const Matrix tail = loud.rows(below, Eigen::all);
       const bool tops_a_tail = (tail * direction).squaredNorm() > heavy_tail * span &&
-                               points_along(tail, direction, 1 / powers[top]);
+                               points_along(tail, direction, 1 / far.powers[top]);
       Index loudest = 0;
-      Index nearest = 0;
       (rows_of(far_).row(top) - bulk_.mean).cwiseProduct(bulk_.gains).cwiseAbs().maxCoeff(&loudest);
-      (axes.transpose() * direction).cwiseAbs().maxCoeff(&nearest);
       if (repeats_a_value(line, top, loudest) || repeats_a_value(line, top, nearest) ||
-          (!tops_a_tail && is_one_channel(line, far(line, Eigen::all), loudest))) {
+          (!tops_a_tail && is_one_channel(line, far.rows(line, Eigen::all), loudest))) {
         for (const Index i : line) faults_.push_back({numbers_[i], 1});
       } else if (tops_a_tail || recurs(line)) {
-        reach_ += 2 * powers[top] / limit * direction * direction.transpose();
+        peaks.push_back(top);
       } else {
         strays.insert(strays.end(), line.begin(), line.end());
       }
-    }
+    };
+    for_each_line(far, loud, sort_out);
+
     // Two sources may peak at once.
-    const Eigen::LLT<Matrix> reach(reach_);
-    for (const Index i : strays) {
-      if (reach.matrixL().solve(far.row(i).transpose()).squaredNorm() < limit) continue;
-      strays_.push_back({numbers_[i], 1});
+    const double limit = far_power(bulk_.channels());
+    reach_ += 2 / limit * gram(Matrix(far.rows(peaks, Eigen::all)), threads_);
+    const Matrix under_reach =
+        reach_.llt().matrixL().solve(Matrix(far.rows(strays, Eigen::all).transpose()));
+    for (Index k = 0; k < under_reach.cols(); ++k) {
+      if (!(under_reach.col(k).squaredNorm() < limit)) strays_.push_back({numbers_[strays[k]], 1});
     }
     far_.clear();
     numbers_.clear();
   }
 
   const Bulk& bulk_;
+  int threads_;
   Index room_;
   std::vector<double> far_;
   std::vector<std::uint64_t> numbers_;  ///< of the rows in `far_`
@@ -252,7 +293,7 @@ Stretches find_glitches(SignalSource& source, int threads) {
 
   const Rows sphere = bulk.sphere.transpose().cast<float>();
   const Centring centring(bulk.mean, bulk.gains);
-  FarRows far(bulk);
+  FarRows far(bulk, threads);
   std::vector<float> powers;  // NaN where they overflow
   const auto sort_out = [&](const AnyRows& rows, std::uint64_t first) {
     powers.resize(rows.rows());

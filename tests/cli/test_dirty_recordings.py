@@ -216,6 +216,18 @@ def test_whitening_leaves_out_faulty_rows(dirty, named):
     assert whitening == pytest.approx(clean, abs=1e-9)
 
 
+def test_stand_ins_are_found_under_thousands_of_louder_rows():
+    rng = np.random.default_rng(0)
+    rows = rng.laplace(size=(30_000, 48)) @ rng.normal(size=(48, 48))
+    rows[::5] *= 1000
+    gaps = [101, 14_002, 14_003, 29_004]
+    clean = whitened(np.delete(rows, gaps, axis=0))[0]
+    rows[gaps, 7] = -999
+    whitening, notes = whitened(rows)
+    assert "left out 4 far outlying rows" in notes
+    assert np.allclose(whitening, clean, rtol=1e-6, atol=1e-12)
+
+
 def test_a_channel_of_nothing_but_nan_is_named():
     np.save("raw.npy", np.c_[RAW, np.full(len(RAW), np.nan)])
     assert "column 9" in refusal("learn", "raw.npy", "-o", "m.npz")

@@ -8,9 +8,9 @@
 #include <utility>
 #include <vector>
 
+#include "host_tools/io/checks/bulk.hpp"
 #include "host_tools/io/checks/excerpt.hpp"
 #include "host_tools/numerics/linalg/product.hpp"
-#include "qcortex/random.hpp"
 #include "qcortex/settings.hpp"
 
 namespace qcortex::host {
@@ -20,86 +20,10 @@ using Eigen::Index;
 using Row = Eigen::RowVectorXd;
 using Indices = std::vector<Index>;
 
-// A row's power is its squared length once the bulk is white. It averages the number of channels.
-double loud_power(Index channels) { return 2.0 * static_cast<double>(channels) + 20; }
-double far_power(Index channels) { return 2.0 * static_cast<double>(channels) + 200; }
-
 constexpr double heavy_tail = 0.08;  // loud rows' share of a variance; 0.03 in Laplace sources
 constexpr std::uint64_t rows_between_events = 32;
 constexpr int fewest_events = 3;
 constexpr double most_strays = 0.02;  // more are the loud part of a quiet recording
-
-struct Bulk {
-  Row mean;
-  Row gains;      ///< bring each channel to a spread of 1, or are 0
-  Matrix sphere;  ///< then makes them white
-
-  Index channels() const { return mean.size(); }
-};
-
-Matrix even_sample(SignalSource& source, std::uint64_t length, Index count) {
-  Matrix sample(count, source.info().columns);
-  const std::uint64_t step = length / count;
-  const auto place = [&](Index i) { return i * length / count + Random(0).below(step, i); };
-  Index done = 0;
-  for_each_block(source, &SignalSource::next_stored,
-                 [&](const AnyRows& block, std::uint64_t first) {
-                   block.visit([&](const auto& rows) {
-                     for (; done < count; ++done) {
-                       const auto at = static_cast<Index>(place(done) - first);
-                       if (at >= rows.rows()) break;
-                       sample.row(done) = rows.row(at).template cast<double>();
-                     }
-                   });
-                 });
-  return sample;
-}
-
-double quantile(Vector& values, double share) {
-  const auto at = values.begin() + static_cast<Index>(share * static_cast<double>(values.size()));
-  std::nth_element(values.begin(), at, values.end());
-  return *at;
-}
-
-/// Whitens the rows that are not far under this very whitening. It starts from each channel's
-/// quantiles, which a quarter of bad values cannot move. A channel that mostly rests is ignored.
-Bulk whiten_bulk(Matrix sample, int threads) {
-  const Index channels = sample.cols();
-  Row centre(channels);
-  Row gains(channels);
-  Vector values(std::min<Index>(sample.rows(), 200));
-  for (Index j = 0; j < channels; ++j) {
-    for (Index i = 0; i < values.size(); ++i)
-      values[i] = sample(i * sample.rows() / values.size(), j);
-    centre[j] = quantile(values, 0.5);
-    values = (values.array() - centre[j]).abs();
-    const double spread = quantile(values, 0.75);
-    gains[j] = std::isnormal(spread) ? 1 / spread : 0;
-  }
-  sample = (sample.rowwise() - centre).array().rowwise() * gains.array();
-
-  Eigen::ArrayX<bool> inside = sample.array().abs().rowwise().maxCoeff() < 10;
-  Row mean = Row::Zero(channels);
-  Matrix sphere = Matrix::Identity(channels, channels);
-  for (int round = 0; round < 8 && inside.count() > 2 * channels; ++round) {
-    Matrix rows(inside.count(), channels);
-    for (Index i = 0, done = 0; i < sample.rows(); ++i) {
-      if (inside[i]) rows.row(done++) = sample.row(i);
-    }
-    mean = rows.colwise().mean();
-    rows.rowwise() -= mean;
-    Matrix covariance = gram(rows, threads) / rows.rows();
-    covariance.diagonal().array() += 1e-7;
-    sphere = covariance.llt().matrixL().solve(Matrix::Identity(channels, channels));
-    rows = sample.rowwise() - mean;
-    const Eigen::ArrayX<bool> now =
-        product(rows, std::as_const(sphere).transpose(), threads).rowwise().squaredNorm().array() <
-        far_power(channels);
-    if ((std::exchange(inside, now) == now).all()) break;
-  }
-  centre += (gains.array() > 0).select(mean.array() / gains.array(), 0).matrix();
-  return {centre, gains, sphere};
-}
 
 struct WhiteRows {
   explicit WhiteRows(Matrix white)
@@ -108,13 +32,12 @@ struct WhiteRows {
         directions(
             (powers.cwiseSqrt().cwiseInverse().asDiagonal() * rows).cast<float>().transpose()) {}
 
-  /// Those that the line through `direction` accounts for. Their rough `cosines` to it rule out
-  /// most.
+  /// Those that the line through `direction` accounts for. Rough `cosines` to it rule out most.
   Indices on_line(const Vector& direction,
                   const Eigen::Ref<const Eigen::RowVectorXf>& cosines) const {
     Indices found;
     for (Index i = 0; i < cosines.size(); ++i) {
-      if (std::abs(cosines[i]) < 0.7F) continue;
+      if (std::abs(cosines[i]) < 0.7F) continue;  // under half of its power is along it
       const double along = std::pow(rows.row(i).dot(direction), 2);
       const double rest = powers[i] - along;
       if (rest < along && rest < far_power(rows.cols()) + 1e-9 * along) found.push_back(i);
@@ -140,8 +63,9 @@ bool points_along(const Matrix& rows, const Vector& direction, double doubt) {
 /// Sorts far rows into peaks and glitches, a bounded number at a time.
 class FarRows {
  public:
-  FarRows(const Bulk& bulk, int threads)
+  FarRows(const Bulk& bulk, std::uint64_t length, int threads)
       : bulk_(bulk),
+        length_(length),
         threads_(threads),
         room_(std::min<Index>(4096, (1 << 19) / bulk.channels())),
         reach_(Matrix::Identity(bulk.channels(), bulk.channels())) {}
@@ -157,15 +81,17 @@ class FarRows {
     if (std::ssize(numbers_) == room_) judge(number + 1);
   }
 
-  Stretches glitches(std::uint64_t rows) {
-    judge(rows);
-    if (static_cast<double>(strays_.size()) < most_strays * static_cast<double>(rows)) {
-      faults_.insert(faults_.end(), strays_.begin(), strays_.end());
-    }
-    return 2 * faults_.size() < rows ? united(faults_) : Stretches{};
+  Stretches glitches() {
+    judge(length_);
+    if (strays_are_rare()) faults_.insert(faults_.end(), strays_.begin(), strays_.end());
+    return 2 * faults_.size() < length_ ? united(faults_) : Stretches{};
   }
 
  private:
+  bool strays_are_rare() const {
+    return static_cast<double>(strays_.size()) < most_strays * static_cast<double>(length_);
+  }
+
   MatrixView rows_of(const std::vector<double>& store) const {
     return {store.data(), std::ssize(store) / bulk_.channels(), bulk_.channels()};
   }
@@ -173,7 +99,8 @@ class FarRows {
   Matrix whitened(const std::vector<double>& store) const {
     constexpr double most = 1e60;  // whose fourth power is finite
     const Matrix scaled = (rows_of(store).rowwise() - bulk_.mean) * bulk_.gains.asDiagonal();
-    return product(Matrix(scaled.cwiseMin(most).cwiseMax(-most)), bulk_.sphere.transpose());
+    return product(Matrix(scaled.cwiseMin(most).cwiseMax(-most)), bulk_.sphere.transpose(),
+                   threads_);
   }
 
   /// A stand-in such as -9999 is the same each time, whereas under a peak the other sources go on.
@@ -257,20 +184,25 @@ class FarRows {
       }
     };
     for_each_line(far, loud, sort_out);
-
-    // Two sources may peak at once.
-    const double limit = far_power(bulk_.channels());
-    reach_ += 2 / limit * gram(Matrix(far.rows(peaks, Eigen::all)), threads_);
-    const Matrix under_reach =
-        reach_.llt().matrixL().solve(Matrix(far.rows(strays, Eigen::all).transpose()));
-    for (Index k = 0; k < under_reach.cols(); ++k) {
-      if (!(under_reach.col(k).squaredNorm() < limit)) strays_.push_back({numbers_[strays[k]], 1});
-    }
+    if (strays_are_rare()) note_strays(far.rows, peaks, strays);
     far_.clear();
     numbers_.clear();
   }
 
+  /// Those within the reach of the peaks are none, since two sources may peak at once.
+  void note_strays(const Matrix& far, const Indices& peaks, const Indices& strays) {
+    const double limit = far_power(far.cols());
+    reach_ += 2 / limit * gram(Matrix(far(peaks, Eigen::all)), threads_);
+    if (strays.empty()) return;
+    const Matrix shrunk = reach_.llt().matrixL().solve(Matrix(far(strays, Eigen::all).transpose()));
+    for (Index k = 0; k < shrunk.cols(); ++k) {
+      if (shrunk.col(k).squaredNorm() < limit) continue;
+      strays_.push_back({numbers_[strays[k]], 1});
+    }
+  }
+
   const Bulk& bulk_;
+  std::uint64_t length_;
   int threads_;
   Index room_;
   std::vector<double> far_;
@@ -288,12 +220,11 @@ Stretches find_glitches(SignalSource& source, int threads) {
   const Index channels = source.info().columns;
   const std::uint64_t length = source.info().rows.value_or(0);
   if (channels > max_inputs || std::cmp_less(length, 4 * channels + 100)) return {};
-  const Index count = std::min<Index>(length, 1000 + std::min(16 * channels, 2048 + channels));
-  const Bulk bulk = whiten_bulk(even_sample(source, length, count), threads);
+  const Bulk bulk = find_bulk(source, length, threads);
 
   const Rows sphere = bulk.sphere.transpose().cast<float>();
   const Centring centring(bulk.mean, bulk.gains);
-  FarRows far(bulk, threads);
+  FarRows far(bulk, length, threads);
   std::vector<float> powers;  // NaN where they overflow
   const auto sort_out = [&](const AnyRows& rows, std::uint64_t first) {
     powers.resize(rows.rows());
@@ -306,7 +237,7 @@ Stretches find_glitches(SignalSource& source, int threads) {
     }
   };
   for_each_block(source, &SignalSource::next_stored, sort_out, Reach::threads);
-  return far.glitches(length);
+  return far.glitches();
 }
 
 }  // namespace qcortex::host

@@ -1,15 +1,42 @@
 #include "host_tools/model/estimator.hpp"
 
+#include <algorithm>
 #include <functional>
+#include <memory>
 
 #include "host_tools/io/feeds/white_reader.hpp"
 #include "host_tools/io/files/output_check.hpp"
 #include "host_tools/model/encoding/signal_encoder.hpp"
 #include "host_tools/model/run/run.hpp"
-#include "host_tools/numerics/linalg/product.hpp"
+#include "host_tools/numerics/linalg/rows.hpp"
 #include "host_tools/support/error.hpp"
+#include "host_tools/support/large_buffer.hpp"
+#include "host_tools/support/parallel.hpp"
 
 namespace qcortex::host {
+namespace {
+
+using Eigen::Index;
+
+Matrix large_matrix(Index rows, Index columns) {
+  Matrix matrix(rows, columns);
+  prefer_huge_pages(matrix.data(), matrix.size() * sizeof(double));
+  return matrix;
+}
+
+/// What one thread needs to encode its share of the samples.
+struct Lane {
+  Lane(const Model& model, const Selection& selection, int kernel, MatrixView samples)
+      : encoder(model, selection, {.kernel = kernel, .threads = 1}),
+        signals(encoder, model.whitening.get(), 1),
+        source(join_signals({signals_in_memory(samples)})) {}
+
+  Encoder encoder;
+  SignalEncoder signals;
+  std::unique_ptr<SignalSource> source;
+};
+
+}  // namespace
 
 Estimator::Estimator(LearnSettings settings, Machine machine, Callbacks callbacks)
     : settings_(std::move(settings)), machine_(machine), callbacks_(std::move(callbacks)) {}
@@ -78,8 +105,16 @@ Matrix Estimator::inverse_transform(MatrixView sources) const {
   if (sources.cols() != model().weights.rows()) {
     fail("the model has {} sources, not {}", model().weights.rows(), sources.cols());
   }
-  Matrix samples = product(Matrix(sources), patterns());
-  if (model().whitening) samples.rowwise() += model().whitening->mean.transpose();
+  const Matrix mixing = patterns();
+  const Vector mean = model().whitening ? model().whitening->mean : Vector::Zero(mixing.cols());
+  Matrix samples = large_matrix(sources.rows(), mixing.cols());
+  project<double>(
+      sources.rows(),
+      [&](Index first, auto rows) { rows = sources.middleRows(first, rows.rows()); }, mixing,
+      [&](Index first, const auto& rows) {
+        samples.middleRows(first, rows.rows()) = rows.rowwise() + mean.transpose();
+      },
+      machine_.threads);
   return samples;
 }
 
@@ -110,7 +145,7 @@ void Estimator::fit_afresh(const LearnSettings& settings) {
 }
 
 void Estimator::check_columns(MatrixView samples) const {
-  const Eigen::Index inputs = model().whitening ? model().whitening->raw() : model().weights.cols();
+  const Index inputs = model().whitening ? model().whitening->raw() : model().weights.cols();
   if (samples.cols() != inputs) fail("the model has {} inputs, not {}", inputs, samples.cols());
 }
 
@@ -122,20 +157,34 @@ LearnSettings Estimator::settings_for(std::optional<SignalFile> samples) const {
 }
 
 template <class Finish>
-Matrix Estimator::apply(MatrixView samples, const Selection& selection, Eigen::Index columns,
+Matrix Estimator::apply(MatrixView samples, const Selection& selection, Index columns,
                         const Finish& finish) const {
-  const Whitening* whitening = model().whitening.get();
   check_columns(samples);
   const CallbackScope scope(callbacks_);
   Progress progress("encoding", samples.rows());
-  Encoder encoder(model(), selection, machine_);
-  SignalEncoder signals(encoder, whitening, machine_.threads);
-  const auto source = join_signals({signals_in_memory(samples)});
-  Matrix result(samples.rows(), columns);
-  for (Eigen::Index done = 0; done < result.rows();) {
-    const MatrixView rows = source->next_exact(encoder.block_rows());
-    result.middleRows(done, rows.rows()) = finish(signals, rows, signals.encode(rows));
-    progress.show(done += rows.rows());
+  Matrix result = large_matrix(samples.rows(), columns);
+  // With fewer values, a lane's thread and its copy of the model cost more than they save.
+  const Index least_values = std::max<Index>(1 << 17, 2 * model().weights.size());
+  const Index shares = std::clamp<Index>(samples.size() / least_values, 1, machine_.threads);
+  std::vector<std::optional<Lane>> lanes(shares);
+  // Progress is shown from this thread, between rounds.
+  const Index round = shares * ((1 << 22) / samples.cols());
+  for (Index done = 0; done < samples.rows();) {
+    const Index count = std::min(round, samples.rows() - done);
+    parallel_for(shares, machine_.threads, [&](Index share) {
+      std::optional<Lane>& lane = lanes[share];
+      if (!lane) lane.emplace(model(), selection, machine_.kernel, samples);
+      Index row = done + count * share / shares;
+      lane->source->seek(row);
+      for (const Index end = done + count * (share + 1) / shares; row < end;) {
+        const MatrixView rows =
+            lane->source->next_exact(std::min(lane->encoder.block_rows(), end - row));
+        result.middleRows(row, rows.rows()) =
+            finish(lane->signals, rows, lane->signals.encode(rows));
+        row += rows.rows();
+      }
+    });
+    progress.show(done += count);
   }
   return result;
 }

@@ -33,6 +33,12 @@ HostLearner::HostLearner(const Settings& settings, const Machine& machine, Obser
   learner_->randomise();
 }
 
+HostLearner::HostLearner(const Settings& settings, const std::int16_t* weights,
+                         const Machine& machine) {
+  create(settings, machine, nullptr);
+  learner_->set_weights(weights);
+}
+
 HostLearner::HostLearner(std::string_view checkpoint, const Machine& machine, Observer* observer) {
   MemoryReader reader(checkpoint.data(), checkpoint.size());
   create(read_settings(reader), machine, observer);

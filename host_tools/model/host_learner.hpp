@@ -19,6 +19,8 @@ class HostLearner {
   /// From seeded random weights.
   explicit HostLearner(const Settings& settings, const Machine& machine = {},
                        Observer* observer = nullptr);
+  /// From neurons x inputs raw `weights`.
+  HostLearner(const Settings& settings, const std::int16_t* weights, const Machine& machine);
   /// From a checkpoint. Refuses a damaged one.
   explicit HostLearner(std::string_view checkpoint, const Machine& machine = {},
                        Observer* observer = nullptr);

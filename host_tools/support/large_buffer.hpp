@@ -9,6 +9,14 @@
 
 namespace qcortex::host {
 
+constexpr std::size_t huge_page = std::size_t{1} << 21;
+
+/// Spares memory that is not yet written most of its page faults.
+inline void prefer_huge_pages(void* start, std::size_t bytes) {
+  if (std::align(huge_page, huge_page, start, bytes) != nullptr)
+    madvise(start, bytes, MADV_HUGEPAGE);
+}
+
 /// Uninitialised memory, in huge pages if it is large enough for page faults to matter.
 template <class Value>
 class LargeBuffer {
@@ -16,14 +24,13 @@ class LargeBuffer {
   /// Room for `count` values. What it held may be lost.
   Value* reserve(std::size_t count) {
     if (count > capacity_) {
-      constexpr std::size_t huge_page = std::size_t{1} << 21;
       const std::size_t wanted = count * sizeof(Value);
       const std::size_t unit = wanted >= huge_page / 2 ? huge_page : 64;
       const std::size_t bytes = (wanted + unit - 1) / unit * unit;
       values_.reset();
       values_.reset(static_cast<Value*>(std::aligned_alloc(unit, bytes)));
       if (!values_) throw std::bad_alloc();
-      if (unit == huge_page) madvise(values_.get(), bytes, MADV_HUGEPAGE);
+      prefer_huge_pages(values_.get(), bytes);
       capacity_ = bytes / sizeof(Value);
     }
     return data();

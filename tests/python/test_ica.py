@@ -101,6 +101,15 @@ def test_cleaning_changes_only_what_was_asked(mixture):
             ica.clean(X, without=bad)
 
 
+@pytest.mark.parametrize("n_jobs", [1, 3])
+def test_a_long_array_gives_what_its_pieces_give(mixture, n_jobs):
+    X = mixture[0]
+    ica = ICA(n_jobs=n_jobs).fit(X)
+    copies = (13_000_000 // X.size, 1)  # several rounds of every thread
+    for apply in (ica.transform, ica.inverse_transform, lambda rows: ica.clean(rows, [1])):
+        assert np.array_equal(apply(np.tile(X, copies)), np.tile(apply(X), copies))
+
+
 def test_pieces_of_any_size_learn_alike_across_a_pickle(mixture):
     X, sources = mixture
     rest = np.tile(X, (15, 1))

@@ -38,16 +38,16 @@ Machine for_responding(Machine machine, Eigen::Index synapses) {
 }  // namespace
 
 Encoder::Encoder(const Model& model, Selection selection, const Machine& machine)
-    : learner_(core_settings(model.design), for_responding(machine, model.weights.size())),
-      units_(std::ldexp(1.0, -learner_->settings().formats.input.fraction)),
-      selection_(std::move(selection)),
-      weights_((model.weights / weight_unit)
+    : weights_((model.weights / weight_unit)
                    .array()
                    .round()
                    .min(32767)
                    .max(-32767)
-                   .cast<std::int16_t>()) {
-  learner_->set_weights(weights_.data());
+                   .cast<std::int16_t>()),
+      learner_(core_settings(model.design), weights_.data(),
+               for_responding(machine, weights_.size())),
+      units_(std::ldexp(1.0, -learner_->settings().formats.input.fraction)),
+      selection_(std::move(selection)) {
   const double unit = std::ldexp(weight_unit, -learner_->settings().formats.input.fraction);
   scales_.setConstant(weights_.rows(), static_cast<float>(unit));
   for (const int neuron : selection_.left_out) scales_[neuron] = 0;

@@ -48,10 +48,10 @@ class Encoder {
  private:
   void redo_saturated(const RowsView& white);
 
+  Eigen::Matrix<std::int16_t, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor> weights_;
   HostLearner learner_;
   UnitsWatch units_;
   Selection selection_;
-  Eigen::Matrix<std::int16_t, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor> weights_;
   Eigen::RowVectorXf scales_;  ///< the value of a response's unit; 0 for a neuron left out
   Matrix wide_weights_;        ///< with zeros for those, once a row has saturated
   EncodingCounts counts_;

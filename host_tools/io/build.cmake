@@ -4,7 +4,7 @@ foreach(name png jpeg exif minizip z)
 endforeach()
 target_link_libraries(${target} PRIVATE ${CMAKE_DL_LIBS})
 # These have loops to vectorise.
-qcortex_vectorise(io/files/element.cpp)
+qcortex_vectorise(io/files/element.cpp io/checks/highpass.cpp)
 
 # These, which bring dozens more with them, are loaded on first use: see late_library.hpp. Each is
 # asked for by the SONAME that it states, which is what the linker would have recorded.

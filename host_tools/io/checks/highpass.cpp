@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "host_tools/numerics/linalg/widest.hpp"
 #include "host_tools/support/error.hpp"
 
 namespace qcortex::host {
@@ -10,17 +11,16 @@ namespace {
 
 using Eigen::Index;
 
-/// The sums of each `length` consecutive rows.
-Matrix running_sums(const Matrix& rows, Index length) {
-  Matrix sums(rows.rows() - length + 1, rows.cols());
-  sums.row(0) = rows.topRows(length).colwise().sum();
+/// Writes the sums of each `length` consecutive `rows` to `into`.
+MatrixView running_sums(MatrixView rows, Index length, LargeBuffer<double>& into) {
   const Index width = rows.cols();
+  Eigen::Map<Matrix> sums(into.reserve(rows.size()), rows.rows() - length + 1, width);
+  sums.row(0) = rows.topRows(length).colwise().sum();
   const double* leaving = rows.data();
   const double* entering = leaving + length * width;
-  double* sum = sums.data();
-  for (Index i = 0; i + width < sums.size(); ++i)
-    sum[i + width] = sum[i] + (entering[i] - leaving[i]);
-  return sums;
+  fill(sums.data() + width, sums.size() - width,
+       [=, before = sums.data()](Index i) { return before[i] + (entering[i] - leaving[i]); });
+  return {sums.data(), sums.rows(), width};
 }
 
 }  // namespace
@@ -54,26 +54,33 @@ Index Highpass::filter(Eigen::Ref<Matrix> out) {
   const auto after = std::ranges::upper_bound(breaks, static_cast<std::uint64_t>(row_));
   const auto begin = static_cast<Index>(after == breaks.begin() ? 0 : after[-1]);
   const auto end = static_cast<Index>(after == breaks.end() ? info().rows.value_or(0) : *after);
-  const Index count = std::min(out.rows(), end - row_);
 
   // One odd length centres the three means on a row.
   const Index odd = block_ | 1;
   const Index reach = block_ - 1 + odd / 2;
+  // Few enough to stay in the cache, unless the margins would then be most of the work.
+  const Index most = std::max(8 * reach, (1 << 15) / out.cols());
+  const Index count = std::min({out.rows(), end - row_, most});
   const Index first = std::max(begin, row_ - reach);
   const Index wanted = std::min(end, row_ + count + reach) - first;
   source_.seek(first);
   const MatrixView rows = source_.next_exact(wanted);
   if (rows.rows() < wanted) fail("{} shrank while it was being read", info().name);
 
-  Matrix padded(count + 2 * reach, rows.cols());
+  const Index height = count + 2 * reach;
+  Eigen::Map<Matrix> padded(padded_.reserve(height * rows.cols()), height, rows.cols());
   for (Index i = 0; i < padded.rows(); ++i) {
     Index at = row_ - reach + i;
     while (at < begin || at >= end) at = 2 * (at < begin ? begin : end) - 1 - at;  // mirrored
     padded.row(i) = rows.row(at - first) - rows.row(0);  // small sums round less
   }
-  const Matrix sums = running_sums(running_sums(running_sums(padded, block_), block_), odd);
-  out.topRows(count) =
-      padded.middleRows(reach, count) - sums / static_cast<double>(block_ * block_ * odd);
+  const MatrixView once = running_sums({padded.data(), height, rows.cols()}, block_, sums_[0]);
+  const MatrixView thrice = running_sums(running_sums(once, block_, sums_[1]), odd, sums_[0]);
+  const auto terms = static_cast<double>(block_ * block_ * odd);
+  fill(out.data(), thrice.size(),
+       [=, values = padded.row(reach).data(), sums = thrice.data()](Index i) {
+         return values[i] - sums[i] / terms;
+       });
   row_ += count;
   return count;
 }

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <array>
+
 #include "host_tools/io/readers/signal_source.hpp"
+#include "host_tools/support/large_buffer.hpp"
 
 namespace qcortex::host {
 
@@ -22,7 +25,7 @@ class Highpass final : public SignalSource {
   void seek(std::uint64_t row) override { row_ = static_cast<Eigen::Index>(row); }
 
  private:
-  /// Fills `out` up to the next break, and says how many rows that took.
+  /// Fills the first rows of `out`, none past the next break, and says how many.
   Eigen::Index filter(Eigen::Ref<Matrix> out);
 
   SignalSource& source_;
@@ -30,6 +33,8 @@ class Highpass final : public SignalSource {
   Eigen::Index row_ = 0;
   Rows singles_;
   Matrix doubles_;
+  LargeBuffer<double> padded_;
+  std::array<LargeBuffer<double>, 2> sums_;
 };
 
 }  // namespace qcortex::host

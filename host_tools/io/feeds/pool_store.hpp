@@ -13,7 +13,7 @@
 
 namespace qcortex::host {
 
-/// Keeps white pools, since whitening a wide row again costs as much as learning from it.
+/// Keeps white pools, where making them again would cost as much as learning from them.
 class PoolStore {
  public:
   /// In memory, beside samples that are there too.

@@ -37,7 +37,8 @@ class SignalPools {
     if (count_ == 1 || settings.in_order || whitening == nullptr) return;
     if (settings.samples) {
       store_ = std::make_unique<PoolStore>();
-    } else if (whitening->raw() > 128) {
+    } else if (whitening->raw() > 128 || whitening->highpass != 0 ||
+               recording_->rows().info().by_channel) {
       store_ = std::make_unique<PoolStore>(rows_ * inputs_ * sizeof(float));
     }
   }

@@ -40,6 +40,7 @@ struct SignalInfo {
   Stretches bad = {};                       ///< rows that the file marks so; sorted and apart
   std::vector<std::uint64_t> breaks = {};   ///< rows before which time jumps; sorted
   bool eeg = false;                         ///< from EDF, BDF or EEGLAB files
+  bool by_channel = false;                  ///< stored channel after channel, so slow to shuffle
   Origin origin = {};
 };
 

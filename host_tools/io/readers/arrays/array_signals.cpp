@@ -26,10 +26,15 @@ class ArrayReader final : public SignalReader {
     if (packed_) {
       copy_run(0, 1, std::span(into, rows.size()));
     } else {
-      Vector channel(rows.rows());
-      for (Eigen::Index column = 0; column < rows.cols(); ++column) {
-        copy_run(columns_[column], array_.strides[0], std::span(channel.data(), channel.size()));
-        rows.col(column) = channel;
+      constexpr Eigen::Index in_cache_line = 8;  // so that each line of `rows` is visited once
+      Eigen::MatrixXd channels(rows.rows(), in_cache_line);
+      for (Eigen::Index first = 0; first < rows.cols(); first += in_cache_line) {
+        const Eigen::Index count = std::min(in_cache_line, rows.cols() - first);
+        for (Eigen::Index k = 0; k < count; ++k) {
+          copy_run(columns_[first + k], array_.strides[0],
+                   std::span(channels.col(k).data(), rows.rows()));
+        }
+        rows.middleCols(first, count) = channels.leftCols(count);
       }
     }
     advance(MatrixView(into, rows.rows(), rows.cols()));
@@ -108,7 +113,10 @@ SignalFile array_signals(StoredArray array, const InputSettings& settings) {
 
 SignalFile array_columns(const StoredArray& array, const std::vector<std::size_t>& columns,
                          bool gaps) {
-  return {{array.name, static_cast<int>(columns.size()), array.shape[0]},
+  return {{.name = array.name,
+           .columns = static_cast<int>(columns.size()),
+           .rows = array.shape[0],
+           .by_channel = array.strides[1] > array.strides[0]},
           [=] { return std::make_unique<ArrayReader>(array, columns, gaps); }};
 }
 

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <boost/algorithm/string/split.hpp>
 #include <charconv>
 #include <cmath>
@@ -19,15 +20,16 @@ class EdfReader final : public SignalReader {
   EdfReader(const std::string& path, std::vector<std::size_t> columns)
       : file_(path), header_(file_.bytes(), path), columns_(std::move(columns)) {}
 
-  Eigen::Index read(double* into, Eigen::Index most) override {
+  Eigen::Index read(double* __restrict into, Eigen::Index most) override {
+    constexpr std::size_t rows_in_cache = 32;  // while each of their columns is written
     const std::size_t wanted = std::min<std::uint64_t>(most, rows_ - row_);
     for (std::size_t done = 0; done < wanted;) {
       const std::size_t first = row_ % samples_;
-      const std::size_t count = std::min(wanted - done, samples_ - first);
+      const std::size_t count = std::min({wanted - done, samples_ - first, rows_in_cache});
       const char* record = header_.record(file_.bytes(), row_ / samples_).data();
       file_.will_read(header_.record_size * count / samples_);
       for (std::size_t column = 0; column < columns_.size(); ++column) {
-        const EdfSignal signal = header_.signals[columns_[column]];
+        const EdfSignal& signal = header_.signals[columns_[column]];
         for (std::size_t i = 0; i < count; ++i) {
           into[(done + i) * columns_.size() + column] =
               signal.to_physical(header_.sample(record + signal.offset, first + i));

@@ -31,6 +31,7 @@ std::string encode_png(const Rows& pixels, int bands, int bits) {
   png_set_IHDR(png, info, pixels.cols() / bands, pixels.rows(), bits,
                bands == 1 ? PNG_COLOR_TYPE_GRAY : PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
                PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+  png_set_compression_level(png, 3);  // more takes as long as reconstructing the image
   png_write_info(png, info);
   for (const auto row : pixels.rowwise()) {
     std::vector<png_byte> line;

@@ -130,7 +130,7 @@ class FarRows {
   }
 
   /// Draws a line through the farthest row that lies on none yet, until all do. `visit` gets that
-  /// row, the far and the loud rows on its line, and the channel whose axis is nearest.
+  /// row, its direction, the far and the loud rows on the line, and the nearest channel.
   template <class Visit>
   void for_each_line(const WhiteRows& far, const WhiteRows& loud, const Visit& visit) const {
     constexpr Index lines_at_once = 96;  // with heavy tails, nearly every row needs its own
@@ -153,7 +153,7 @@ class FarRows {
         taken[tops[k]] = 1;
         Index nearest = 0;
         to_axes.row(k).cwiseAbs().maxCoeff(&nearest);
-        visit(tops[k], line, loud.on_line(direction, to_loud.row(k)), nearest);
+        visit(tops[k], direction, line, loud.on_line(direction, to_loud.row(k)), nearest);
       }
       std::erase_if(open, [&](Index i) { return taken[i] != 0; });
     }
@@ -167,8 +167,8 @@ class FarRows {
     const auto span = static_cast<double>(loud_span_ == 0 ? seen : loud_span_);
     Indices peaks;
     Indices strays;
-    const auto sort_out = [&](Index top, const Indices& line, const Indices& below, Index nearest) {
-      const Vector direction = far.rows.row(top).normalized();
+    const auto sort_out = [&](Index top, const Vector& direction, const Indices& line,
+                              const Indices& below, Index nearest) {
       const Matrix tail = loud.rows(below, Eigen::all);
       const bool tops_a_tail = (tail * direction).squaredNorm() > heavy_tail * span &&
                                points_along(tail, direction, 1 / far.powers[top]);

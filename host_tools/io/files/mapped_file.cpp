@@ -10,6 +10,7 @@
 #include <cstring>
 
 #include "host_tools/support/error.hpp"
+#include "host_tools/support/large_buffer.hpp"
 
 namespace qcortex::host {
 
@@ -41,7 +42,6 @@ void MappedFile::release() const {
 }
 
 void MappedFile::will_jump(std::size_t distance) const {
-  constexpr std::size_t huge_page = std::size_t{2} << 20;
   will_read(std::min(distance, huge_page) + bytes_per_fault);
 }
 
